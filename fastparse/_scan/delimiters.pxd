@@ -1,0 +1,35 @@
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+
+cdef enum:
+    MAX_TOKENS = 64  # a set of tokens, or of dialects, is one 64-bit mask
+    WINDOW = 4       # the characters from one before a token's anchor to two after it
+    SLOTS = 128
+    MAX_NEEDLES = 4
+
+cdef struct Token:
+    uint32_t* chars  # in lower case
+    Py_ssize_t length
+    Py_ssize_t anchor
+    uint64_t opens   # each mask: the dialects in which the token has that role
+    uint64_t closes
+    uint64_t starts_answer
+    uint64_t ends_turn
+    bint closes_alone
+    bint is_phrase
+
+cdef struct Needles:
+    uint32_t chars[MAX_NEEDLES]
+    int count
+
+
+@cython.final
+cdef class DelimiterTable:
+    cdef Token tokens[MAX_TOKENS]
+    cdef uint64_t fits[WINDOW][SLOTS]
+    cdef Needles all_anchors
+    cdef Needles symbol_anchors
+    cdef uint64_t phrase_dialects
+    cdef readonly frozenset tag_names
+
+    cdef add(self, int index, str text)

@@ -1,0 +1,81 @@
+"""The reasoning delimiters, compiled into the form that the splitter searches with.
+
+Each token has an anchor, the character that a vector search stops at: its first, or the punctuation that ends a
+phrase. `fits` then gives, for each character around the anchor, the tokens that could be there.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport uint32_t, uint64_t
+
+from .text cimport char_at, folded, is_alnum
+
+
+cdef add_needle(Needles* needles, uint32_t ch):
+    for index in range(min(needles.count, MAX_NEEDLES)):
+        if needles.chars[index] == ch:
+            return
+    for spare in range(needles.count, MAX_NEEDLES):
+        needles.chars[spare] = ch
+    needles.count += 1
+
+
+cdef str in_lower_case(str text):
+    return "".join([chr(folded(ord(ch))) for ch in text])
+
+
+@cython.final
+cdef class DelimiterTable:
+    def __cinit__(self, dialects):
+        cdef Token* token
+        cdef uint64_t bit
+        texts = {in_lower_case(text) for dialect in dialects for role in dialect for text in role}
+        if len(texts) > MAX_TOKENS or len(dialects) > MAX_TOKENS:
+            raise ValueError(f"at most {MAX_TOKENS} delimiters can be used at once")
+        longest_first = sorted(texts, key=len, reverse=True)
+        self.tag_names = frozenset([text[1:len(text) - 1] for text in texts if text.startswith("<")])
+        for index, text in enumerate(longest_first):
+            self.add(index, text)
+        for number, dialect in enumerate(dialects):
+            bit = <uint64_t>1 << <int>number
+            for role, role_texts in zip(dialect._fields, dialect):
+                for text in role_texts:
+                    token = &self.tokens[<int>longest_first.index(in_lower_case(text))]
+                    if token.is_phrase:
+                        self.phrase_dialects |= bit
+                    if role == "openers":
+                        token.opens |= bit
+                        continue
+                    token.closes |= bit
+                    if role == "closers":
+                        token.closes_alone = not token.is_phrase
+                    elif role == "answer_openers":
+                        token.starts_answer |= bit
+                    else:
+                        token.ends_turn |= bit
+
+    def __dealloc__(self):
+        for index in range(MAX_TOKENS):
+            PyMem_Free(self.tokens[index].chars)
+
+    cdef add(self, int index, str text):
+        cdef Token* token = &self.tokens[index]
+        cdef Py_ssize_t at
+        token.length = len(text)
+        token.chars = <uint32_t*>PyMem_Malloc(token.length * sizeof(uint32_t))
+        if token.chars == NULL:
+            raise MemoryError
+        for at in range(token.length):
+            token.chars[at] = char_at(text, at)
+        token.is_phrase = is_alnum(token.chars[0])
+        if token.is_phrase and not is_alnum(token.chars[token.length - 1]):
+            token.anchor = token.length - 1
+        for form in (text[token.anchor], text[token.anchor].upper()[0]):
+            add_needle(&self.all_anchors, ord(form))
+            if not token.is_phrase:
+                add_needle(&self.symbol_anchors, ord(form))
+        for place in range(WINDOW):
+            at = token.anchor - 1 + place
+            for slot in range(SLOTS):
+                if not 0 <= at < token.length or token.chars[at] % SLOTS == slot:
+                    self.fits[place][slot] |= <uint64_t>1 << index

@@ -1,0 +1,52 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from .delimiters cimport DelimiterTable
+from .quoting cimport Fences, Quotes
+from .text cimport Span
+
+cdef enum PieceKind:
+    PIECE_ANSWER
+    PIECE_THOUGHT
+    PIECE_BEFORE_EXTRA_CLOSER  # a thought, unless nothing follows the closer
+
+cdef struct Piece:
+    Py_ssize_t start
+    Py_ssize_t end
+    PieceKind kind
+
+cdef struct Parity:
+    Span counted
+    int odd
+
+cdef struct Context:
+    Quotes quotes
+    Fences fences
+    Parity marks_on_line
+    Parity fence_lines
+    Span next_fence_line
+
+
+@cython.final
+@cython.no_gc
+cdef class Splitter:
+    cdef readonly object text
+    cdef readonly bint truncated
+    cdef DelimiterTable table
+    cdef Piece* pieces  # in order; delimiters lie between them, and none is blank
+    cdef Py_ssize_t count
+    cdef Py_ssize_t capacity
+    cdef Context context
+    cdef Py_ssize_t position
+    cdef Py_ssize_t piece_start
+    cdef Span mention   # an opener that counts only if it is closed
+    cdef uint64_t mentioned  # each mask: a set of dialects
+    cdef uint64_t open
+    cdef uint64_t nested
+    cdef uint64_t seen
+
+    cpdef advance(self, object text, bint final)
+
+
+cpdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought)
+cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought)

@@ -1,0 +1,315 @@
+"""The reasoning splitter: cuts a reply into pieces of thought and pieces of answer.
+
+- An opener starts a thought, unless it is quoted or fenced. One that stands as a word in a sentence, or a phrase
+  that does not start the reply, counts only once its closer comes.
+- A thought ends at its own closer, or at another dialect's whose opener it does not hold.
+- A closer with no opener makes the text back to the previous delimiter a thought.
+- A quotation or fence hides a closer only if it really goes on after it: the marks that follow must be odd in number.
+- A thought that is never closed runs to the end, or to the whole elements that end the text.
+
+`advance` takes the text so far and stops before any delimiter that later text could still change. One pass, O(n):
+the look-ahead for a hidden closer is counted once and then updated.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+from .delimiters cimport MAX_NEEDLES, SLOTS, WINDOW, DelimiterTable, Needles, Token
+from .quoting cimport (
+    STANDS_IN_SENTENCE, Quotes, is_fenced, is_quoted, next_fence_line, restart_fences, restart_quotes, standing,
+)
+from .text cimport (
+    NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, ends_line, find, folded, fp_find,
+    grown, is_alnum, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
+)
+
+choose_vector_level()
+
+cdef enum:
+    ODD_QUOTES = 1
+    ODD_BACKTICKS = 2
+
+# The elements that start the answer when they end a reply whose thought was never closed.
+cdef const char* FINAL_ELEMENTS[2]
+FINAL_ELEMENTS[:] = [b"answer", b"tool_call"]
+
+
+cdef inline Py_ssize_t next_anchor(const Needles* needles, const char_t* s, Py_ssize_t at,
+                                   Py_ssize_t n) noexcept nogil:
+    cdef const uint32_t* chars = needles.chars
+    if needles.count == 0:
+        return n
+    if needles.count > MAX_NEEDLES:
+        return at
+    # Cut to the text's width, the first needle may stop at a wrong character; the comparison passes over it.
+    return fp_find(s, sizeof(char_t), at, n, <char_t>chars[0], chars[1], chars[2], chars[3], False)
+
+
+cdef inline Token* token_at(Splitter self, const char_t* s, Py_ssize_t anchor, Py_ssize_t n) noexcept:
+    """The longest delimiter with its anchor here."""
+    cdef uint64_t possible = ~<uint64_t>0
+    cdef Py_ssize_t start, matched, place
+    cdef Token* token
+    for place in range(WINDOW):
+        if 0 <= anchor - 1 + place < n:
+            possible &= self.table.fits[place][folded(s[anchor - 1 + place]) % SLOTS]
+    while possible:
+        token = &self.table.tokens[lowest_bit(possible)]
+        possible &= possible - 1
+        start = anchor - token.anchor
+        if start < self.piece_start or token.chars == NULL:
+            continue
+        matched = 0
+        while matched < token.length and start + matched < n and folded(s[start + matched]) == token.chars[matched]:
+            matched += 1
+        if start + matched == n:
+            self.context.quotes.starved = True
+        if matched == token.length and not (token.is_phrase and cuts_a_word(s, start, start + matched, n)):
+            return token
+    return NULL
+
+
+cdef inline bint cuts_a_word(const char_t* s, Py_ssize_t start, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
+    cdef uint32_t before = peek(s, start - 1, n), after = peek(s, end, n)
+    return (before < 128 and is_alnum(before)) or (after < 128 and is_alnum(after) and is_alnum(s[end - 1]))
+
+
+cdef int odd_marks(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    cdef int odd = 0
+    while at < end:
+        if s[at] == c'"':
+            odd ^= ODD_QUOTES
+        elif s[at] == c'`' and s[at - 1] != c'`':
+            odd ^= ODD_BACKTICKS
+        at += 2 if s[at] == c'\\' and peek(s, at + 1, end) in (c'\\', c'"') else 1
+    return odd
+
+
+cdef int odd_fence_lines(const char_t* s, Py_ssize_t at, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
+    cdef int odd = 0
+    cdef Span run = next_fence_line(s, at, end, n)
+    while run.start < end:
+        odd ^= 1
+        run = next_fence_line(s, run.end, end, n)
+    return odd
+
+
+cdef bint quotation_goes_on(Context* context, const char_t* s, Py_ssize_t start, Py_ssize_t end,
+                            Py_ssize_t n) noexcept nogil:
+    cdef uint32_t mark = context.quotes.mark
+    cdef bint tight_before = s[start - 1] == mark
+    cdef bint tight_after = end + 1 == context.quotes.latest.end or peek(s, end, n) == mark
+    cdef Parity* rest = &context.marks_on_line
+    if tight_before and tight_after:
+        return True
+    if mark != c'"' and mark != c'`':  # apostrophes cannot be counted
+        return tight_before or tight_after
+    if end >= rest.counted.end:
+        rest.counted.end = find(s, end, n, c'\n')
+        rest.odd = odd_marks(s, end, rest.counted.end)
+        context.quotes.starved |= rest.counted.end == n
+    else:
+        rest.odd ^= odd_marks(s, rest.counted.start, end)
+    rest.counted.start = end
+    return rest.odd & (ODD_QUOTES if mark == c'"' else ODD_BACKTICKS)
+
+
+cdef bint fence_goes_on(Context* context, const char_t* s, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
+    cdef Parity* rest = &context.fence_lines
+    if end > context.next_fence_line.start:
+        context.next_fence_line = next_fence_line(s, end, n, n)
+    if not ends_line(s, context.next_fence_line.end, n):  # it opens a fence of its own
+        return False
+    context.quotes.starved = True
+    if rest.counted.end == 0:
+        rest.odd = odd_fence_lines(s, end, n, n)
+    else:
+        rest.odd ^= odd_fence_lines(s, rest.counted.start, end, n)
+    rest.counted = Span(end, n)
+    return rest.odd
+
+
+cdef inline bint hides_closer(Context* context, const char_t* s, Py_ssize_t start, Py_ssize_t end,
+                              Py_ssize_t n) noexcept nogil:
+    if is_quoted(&context.quotes, s, start, end, n):
+        return quotation_goes_on(context, s, start, end, n)
+    return is_fenced(&context.fences, s, start, n) and fence_goes_on(context, s, end, n)
+
+
+cdef inline bint hides(Context* context, const char_t* s, Py_ssize_t start, Py_ssize_t end,
+                       Py_ssize_t n) noexcept nogil:
+    return is_quoted(&context.quotes, s, start, end, n) or is_fenced(&context.fences, s, start, n)
+
+
+cdef enum Action:
+    IGNORE
+    OPEN
+    MENTION
+    NEST
+    CLOSE
+    DROP
+
+
+cdef inline Action judge(Splitter self, const Token* token, const char_t* s, Py_ssize_t start,
+                         Py_ssize_t n) noexcept:
+    """What a delimiter means here. Only the context changes, so that an undecided answer can be taken back."""
+    cdef Py_ssize_t end = start + token.length
+    cdef bint leads = skip_space_back(s, self.piece_start, start) == self.piece_start
+    cdef bint closes = token.closes & (self.open | self.mentioned) or (
+        token.closes_alone and not token.opens and not token.closes & self.nested)
+    if closes:
+        return IGNORE if hides_closer(&self.context, s, start, end, n) else CLOSE
+    if token.opens and leads:
+        return OPEN
+    if self.open:
+        return NEST if token.opens else IGNORE
+    if not (token.opens or token.starts_answer or token.ends_turn & self.seen):
+        return IGNORE
+    if not token.opens:
+        return IGNORE if hides_closer(&self.context, s, start, end, n) else DROP
+    if hides(&self.context, s, start, end, n):
+        return IGNORE
+    self.context.quotes.starved |= skip_blanks(s, end, n) == n
+    if token.is_phrase or standing(s, self.piece_start, start, end, n) == STANDS_IN_SENTENCE:
+        return MENTION
+    return OPEN
+
+
+cdef inline int add_piece(Splitter self, const char_t* s, Py_ssize_t start, Py_ssize_t end, PieceKind kind) except -1:
+    if skip_space(s, start, end) < end:
+        if self.count == self.capacity:
+            self.pieces = <Piece*>grown(self.pieces, &self.capacity, sizeof(Piece))
+        self.pieces[self.count] = Piece(start, end, kind)
+        self.count += 1
+    return 0
+
+
+cdef inline int act(Splitter self, Action action, const Token* token, const char_t* s, Py_ssize_t start) except -1:
+    cdef Py_ssize_t end = start + token.length
+    if action == NEST:
+        self.nested |= token.opens
+    elif action == MENTION:
+        if not self.mentioned & token.opens:
+            self.mentioned = token.opens
+            self.mention = Span(start, end)
+    elif action != IGNORE:
+        if action != CLOSE:
+            add_piece(self, s, self.piece_start, start, PIECE_ANSWER)
+        elif token.closes & self.mentioned:
+            add_piece(self, s, self.piece_start, self.mention.start, PIECE_ANSWER)
+            add_piece(self, s, self.mention.end, start, PIECE_THOUGHT)
+        elif self.seen and not self.open:
+            add_piece(self, s, self.piece_start, start, PIECE_BEFORE_EXTRA_CLOSER)
+        else:
+            add_piece(self, s, self.piece_start, start, PIECE_THOUGHT)
+        self.open = token.opens if action == OPEN else 0
+        self.seen |= token.opens | token.closes
+        self.mentioned = self.nested = 0
+        self.piece_start = end
+        restart_quotes(&self.context.quotes, end)
+        restart_fences(&self.context.fences, end)
+    return 0
+
+
+cdef Py_ssize_t final_elements_start(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
+    """Where the unbroken run of whole final elements that ends the text begins, or `n`."""
+    cdef Py_ssize_t end = skip_space_back(s, at, n), run = n, closed = NOWHERE, name_end
+    cdef int inside = NOWHERE, element
+    cdef bint closer
+    cdef Quotes quotes = Quotes(at, 0, Span(0, 0), 0, False, False)
+    if peek(s, end - 1, n) != c'>':
+        return n
+    at = find(s, at, end, c'<')
+    while at < end:
+        closer = s[at + 1] == c'/'
+        for element in range(2):
+            name_end = after_word(s, at + 1 + closer, end, FINAL_ELEMENTS[element])
+            if not name_end or not (s[name_end] == c'>' or (s[name_end] == c' ' and not closer)):
+                continue
+            if is_quoted(&quotes, s, at, name_end, n):
+                continue
+            if not closer:
+                if closed == NOWHERE or skip_space_back(s, closed, at) != closed:
+                    run = at
+                inside, closed = element, NOWHERE
+            elif inside == element:
+                inside, closed = NOWHERE, name_end + 1
+        at = find(s, at + 1, end, c'<')
+    return run if closed == end else n
+
+
+cdef int finish(Splitter self, const char_t* s, Py_ssize_t n) except -1:
+    cdef Py_ssize_t answer_start = self.piece_start
+    if self.open:
+        answer_start = final_elements_start(s, self.piece_start, n)
+        self.truncated = answer_start == n
+        add_piece(self, s, self.piece_start, answer_start, PIECE_THOUGHT)
+    add_piece(self, s, answer_start, n, PIECE_ANSWER)
+    if self.count and self.pieces[self.count - 1].kind == PIECE_BEFORE_EXTRA_CLOSER and not self.truncated:
+        self.pieces[self.count - 1].kind = PIECE_ANSWER
+    return 0
+
+
+cdef int scan(Splitter self, const char_t* s, Py_ssize_t n, bint final) except -1:
+    cdef Py_ssize_t at = self.position
+    cdef const Needles* needles
+    cdef Token* token
+    cdef Action action
+    cdef Context before
+    self.context.quotes.more_to_come = not final
+    while True:
+        # Phrases are anchored at common characters, and mean nothing inside another dialect's thought.
+        if self.open and not self.open & self.table.phrase_dialects:
+            needles = &self.table.symbol_anchors
+        else:
+            needles = &self.table.all_anchors
+        at = next_anchor(needles, s, at, n)
+        if at >= n:
+            break
+        self.context.quotes.starved = False
+        if not final:
+            before = self.context
+        token = token_at(self, s, at, n)
+        action = IGNORE if token == NULL else judge(self, token, s, at - token.anchor, n)
+        if not final and self.context.quotes.starved:
+            self.context = before
+            break
+        if token == NULL:
+            at += 1
+        else:
+            act(self, action, token, s, at - token.anchor)
+            at += token.length - token.anchor
+    self.position = at
+    return finish(self, s, n) if final else 0
+
+
+@cython.final
+@cython.no_gc
+cdef class Splitter:
+    def __dealloc__(self):
+        PyMem_Free(self.pieces)
+
+    cpdef advance(self, object text, bint final):
+        """Read on in `text`, which must start with the text of the previous call."""
+        cdef Py_ssize_t n = checked_length(text)
+        self.text = text
+        if width_of(text) == 1:
+            scan(self, <const uint8_t*>data_of(text), n, final)
+        elif width_of(text) == 2:
+            scan(self, <const uint16_t*>data_of(text), n, final)
+        else:
+            scan(self, <const uint32_t*>data_of(text), n, final)
+
+
+cpdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
+    cdef Splitter splitter = Splitter.__new__(Splitter)
+    splitter.table = table
+    splitter.open = splitter.seen = starts_in_thought  # the first dialect
+    return splitter
+
+
+cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought):
+    cdef Splitter splitter = new_splitter(table, starts_in_thought)
+    splitter.advance(text, True)
+    return splitter

@@ -1,0 +1,144 @@
+# Reading a str in place, at its own width. Every range is half-open, and a search that fails returns its end.
+
+from cpython.mem cimport PyMem_Realloc
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+ctypedef fused char_t:
+    uint8_t
+    uint16_t
+    uint32_t
+
+cdef enum:
+    MAX_DEPTH = 256
+    NOWHERE = -1
+
+cdef struct Span:
+    Py_ssize_t start
+    Py_ssize_t end
+
+cdef extern from "Python.h":
+    bint PyUnicode_Check(object text)
+    Py_ssize_t PyUnicode_GetLength(object text) except -1
+    Py_ssize_t length_of "PyUnicode_GET_LENGTH"(object text)
+    int width_of "PyUnicode_KIND"(object text)
+    void* data_of "PyUnicode_DATA"(object text)
+    uint32_t char_at "PyUnicode_READ_CHAR"(object text, Py_ssize_t index)
+    str substring "PyUnicode_Substring"(object text, Py_ssize_t start, Py_ssize_t end)
+    bint is_space "Py_UNICODE_ISSPACE"(uint32_t ch) nogil
+    bint Py_UNICODE_ISALPHA(uint32_t ch) nogil
+    bint Py_UNICODE_ISDECIMAL(uint32_t ch) nogil
+    uint32_t Py_UNICODE_TOLOWER(uint32_t ch) nogil
+
+cdef extern from "simd.h" nogil:
+    const char* choose_vector_level "fp_choose_level"()
+    int lowest_bit "fp_lowest_bit"(uint64_t bits)
+    Py_ssize_t fp_find(const void* text, int width, Py_ssize_t at, Py_ssize_t end,
+                       uint32_t a, uint32_t b, uint32_t c, uint32_t d, bint controls)
+
+
+cdef inline Py_ssize_t checked_length(object text) except -1:
+    if not PyUnicode_Check(text):
+        raise TypeError(f"expected str, not {type(text).__name__}")
+    return PyUnicode_GetLength(text)
+
+
+cdef inline void* grown(void* items, Py_ssize_t* capacity, size_t item_size) except NULL:
+    """Double an array; on failure the old one stays valid and its owner frees it."""
+    cdef Py_ssize_t wanted = capacity[0] * 2 if capacity[0] else 4
+    items = PyMem_Realloc(items, wanted * item_size)
+    if items == NULL:
+        raise MemoryError
+    capacity[0] = wanted
+    return items
+
+
+cdef inline bint is_digit(uint32_t ch) noexcept nogil:
+    return c'0' <= ch <= c'9'
+
+
+cdef inline bint is_ascii_letter(uint32_t ch) noexcept nogil:
+    return c'a' <= (ch | 32) <= c'z'
+
+
+cdef inline bint is_letter(uint32_t ch) noexcept nogil:
+    return is_ascii_letter(ch) if ch < 128 else Py_UNICODE_ISALPHA(ch)
+
+
+cdef inline bint is_alnum(uint32_t ch) noexcept nogil:
+    if ch < 128:
+        return is_ascii_letter(ch) or is_digit(ch)
+    return Py_UNICODE_ISALPHA(ch) or Py_UNICODE_ISDECIMAL(ch)
+
+
+cdef inline bint is_identifier_part(uint32_t ch) noexcept nogil:
+    return is_ascii_letter(ch) or is_digit(ch) or ch == c'_'
+
+
+cdef inline uint32_t folded(uint32_t ch) noexcept nogil:
+    if ch < 128:
+        return ch | 32 if c'A' <= ch <= c'Z' else ch
+    return Py_UNICODE_TOLOWER(ch)
+
+
+cdef inline uint32_t peek(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    """The character at an offset; a line break outside the text."""
+    return s[at] if 0 <= at < end else c'\n'
+
+
+cdef inline Py_ssize_t find(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint32_t a) noexcept nogil:
+    return fp_find(s, sizeof(char_t), at, end, a, a, a, a, False)
+
+
+cdef inline Py_ssize_t find_either(const char_t* s, Py_ssize_t at, Py_ssize_t end,
+                                   uint32_t a, uint32_t b) noexcept nogil:
+    return fp_find(s, sizeof(char_t), at, end, a, b, a, a, False)
+
+
+cdef inline Py_ssize_t skip_space(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    while at < end and is_space(s[at]):
+        at += 1
+    return at
+
+
+cdef inline Py_ssize_t skip_space_back(const char_t* s, Py_ssize_t floor, Py_ssize_t at) noexcept nogil:
+    while at > floor and is_space(s[at - 1]):
+        at -= 1
+    return at
+
+
+cdef inline Py_ssize_t skip_blanks(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    """Skip white space within the line."""
+    while at < end and s[at] != c'\n' and is_space(s[at]):
+        at += 1
+    return at
+
+
+cdef inline Py_ssize_t skip_blanks_back(const char_t* s, Py_ssize_t floor, Py_ssize_t at) noexcept nogil:
+    while at > floor and s[at - 1] != c'\n' and is_space(s[at - 1]):
+        at -= 1
+    return at
+
+
+cdef inline Py_ssize_t line_start(const char_t* s, Py_ssize_t floor, Py_ssize_t at) noexcept nogil:
+    while at > floor and s[at - 1] != c'\n':
+        at -= 1
+    return at
+
+
+cdef inline bint starts_line(const char_t* s, Py_ssize_t floor, Py_ssize_t at) noexcept nogil:
+    at = skip_blanks_back(s, floor, at)
+    return at <= floor or s[at - 1] == c'\n'
+
+
+cdef inline bint ends_line(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    return peek(s, skip_blanks(s, at, end), end) == c'\n'
+
+
+cdef inline Py_ssize_t after_word(const char_t* s, Py_ssize_t at, Py_ssize_t end, const char* word) noexcept nogil:
+    """Where a lower-case ASCII word ends if it stands at `at` in any letter case, else 0."""
+    while word[0]:
+        if at >= end or folded(s[at]) != <uint32_t>word[0]:
+            return 0
+        at += 1
+        word += 1
+    return at

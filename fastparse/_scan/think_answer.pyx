@@ -1,0 +1,102 @@
+"""Joins the splitter's pieces into the two strings that users read."""
+
+cimport cython
+
+from .delimiters cimport DelimiterTable
+from .splitter cimport PIECE_ANSWER, Piece, Splitter, split
+from .text cimport Span, char_at, is_space, substring
+
+
+cdef inline Span trimmed(object text, const Piece* piece) noexcept:
+    cdef Span span = Span(piece.start, piece.end)
+    while is_space(char_at(text, span.start)):
+        span.start += 1
+    while is_space(char_at(text, span.end - 1)):
+        span.end -= 1
+    return span
+
+
+cdef Py_ssize_t answer_start(object text, const Piece* piece, Span span) except -1:
+    """The first line keeps its indentation when the next line is indented too: it is part of a block."""
+    cdef Py_ssize_t start = span.start
+    while start > piece.start and char_at(text, start - 1) in (c' ', c'\t'):
+        start -= 1
+    if start == span.start or (start and char_at(text, start - 1) != c'\n'):
+        return span.start
+    following = substring(text, span.start, span.end).partition("\n")[2].lstrip("\r\n")
+    return start if following.startswith((" ", "\t")) else span.start
+
+
+cdef str joint(str left, str right):
+    """What stays of the white space on both sides of a block: one space in a line, else the larger break."""
+    if "\n" not in right:
+        return left if "\n" in left else " "
+    breaks = max(right, left, key=lambda gap: gap.count("\n"))
+    return breaks.rpartition("\n")[0] + "\n" + right.rpartition("\n")[2]
+
+
+cpdef str thoughts_of(Splitter reply):
+    cdef Span span
+    cdef str first = ""
+    cdef list parts = None
+    for index in range(reply.count):
+        if reply.pieces[index].kind != PIECE_ANSWER:
+            span = trimmed(reply.text, &reply.pieces[index])
+            part = substring(reply.text, span.start, span.end)
+            if not first:
+                first = part
+            elif parts is None:
+                parts = [first, part]
+            else:
+                parts.append(part)
+    return first if parts is None else "\n".join(parts)
+
+
+cpdef str answer_of(Splitter reply):
+    cdef Span span, gap
+    cdef str first = ""
+    cdef list parts = None
+    for index in range(reply.count):
+        if reply.pieces[index].kind == PIECE_ANSWER:
+            span = trimmed(reply.text, &reply.pieces[index])
+            if not first:
+                first = substring(reply.text, answer_start(reply.text, &reply.pieces[index], span), span.end)
+            else:
+                parts = parts or [first]
+                parts.append(joint(substring(reply.text, gap.start, gap.end),
+                                   substring(reply.text, reply.pieces[index].start, span.start)))
+                parts.append(substring(reply.text, span.start, span.end))
+            gap = Span(span.end, reply.pieces[index].end)
+    return first if parts is None else "".join(parts)
+
+
+@cython.final
+@cython.no_gc
+cdef class ThinkAnswer:
+    """A reply's reasoning, its answer, and whether it was cut off inside the reasoning."""
+
+    cdef readonly str thoughts
+    cdef readonly str answer
+    cdef readonly bint truncated
+
+    def __init__(self, str thoughts, str answer, bint truncated=False):
+        self.thoughts, self.answer, self.truncated = thoughts, answer, truncated
+
+    def __reduce__(self):
+        return ThinkAnswer, (self.thoughts, self.answer, self.truncated)
+
+    def __eq__(self, other):
+        return self.__reduce__() == other.__reduce__() if isinstance(other, ThinkAnswer) else NotImplemented
+
+    def __hash__(self):
+        return hash(self.__reduce__())
+
+    def __repr__(self):
+        return f"ThinkAnswer(thoughts={self.thoughts!r}, answer={self.answer!r}, truncated={self.truncated})"
+
+
+def think_answer(text, DelimiterTable table, bint starts_in_thought):
+    cdef Splitter splitter = split(text, table, starts_in_thought)
+    cdef ThinkAnswer result = ThinkAnswer.__new__(ThinkAnswer)
+    result.thoughts, result.answer, result.truncated = thoughts_of(splitter), answer_of(splitter), splitter.truncated
+    return result
