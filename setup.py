@@ -1,4 +1,7 @@
-"""Compile the scanners. Everything else about the package is in pyproject.toml."""
+"""Compile the scanners. Everything else about the package is in pyproject.toml.
+
+FASTPARSE_SANITIZE=1 builds them with AddressSanitizer and UBSan (gcc or clang); `make sanitize` runs the tests so.
+"""
 
 import os
 import sys
@@ -7,7 +10,8 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-SCANNERS = Path("fastparse/_scan")
+PACKAGE = Path("fastparse")
+HEADERS = sorted(PACKAGE.rglob("*.h"))
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -17,15 +21,24 @@ DIRECTIVES = {
     "freethreading_compatible": True,
 }
 
+if os.environ.get("FASTPARSE_SANITIZE") == "1":
+    link_flags = ["-fsanitize=address,undefined"]
+    # CPython's own flags make signed overflow wrap, which would hide it from UBSan.
+    compile_flags = [*link_flags, "-fno-sanitize-recover=all", "-fno-wrapv", "-fno-omit-frame-pointer", "-O1", "-g"]
+else:
+    link_flags = []
+    compile_flags = [] if sys.platform == "win32" else ["-O2", "-g0"]
+
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=[SCANNERS.as_posix()],
-        depends=[(SCANNERS / "simd.h").as_posix()],
-        extra_compile_args=[] if sys.platform == "win32" else ["-O2", "-g0"],
+        include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
+        depends=[header.as_posix() for header in HEADERS],
+        extra_compile_args=compile_flags,
+        extra_link_args=link_flags,
     )
-    for source in sorted(SCANNERS.glob("*.pyx"))
+    for source in sorted(PACKAGE.rglob("*.pyx"))
 ]
 
 setup(
