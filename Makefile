@@ -17,10 +17,11 @@ example: $(VENV)/.built
 test: $(VENV)/.built $(VENV)/.group-test
 	$(BIN)/pytest $(ARGS)
 
+# cython-lint looks for pycodestyle on PATH.
 lint: $(VENV)/.built $(VENV)/.group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_SOURCES)  # it runs pycodestyle from PATH
+	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_SOURCES)
 	$(BIN)/mypy
 	$(BIN)/stubtest $(STUBBED_MODULES)
 

@@ -1,0 +1,1 @@
+"""fastparse beside its peers. docs/benchmarks.md gives the method."""

@@ -1,0 +1,83 @@
+"""The jobs of the main table: which replies each one reads, and who competes on them."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import cycle
+
+from benchmarks import contestants
+from benchmarks.contestants import (
+    DECODER_FLOOR,
+    JSON_READERS,
+    JSON_REPAIRERS,
+    NAIVE_SLICE,
+    OUR_PARSE_JSON,
+    after_thoughts,
+)
+from benchmarks.corpus import KINDS, Corpus
+from benchmarks.race import Contestant, Reply
+
+Selection = Callable[[Corpus], list[Reply]]
+
+OUTERMOST_BRACKETS = re.compile(r"(?s)[{\[].*[}\]]")
+LOOKS_LIKE_JSON = re.compile(r"""```json|[{\[]\s*["']""")
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    function: str
+    inputs: str
+    select: Selection
+    contestants: tuple[Contestant, ...]
+
+    def __str__(self) -> str:
+        return f"{self.function}, {self.inputs}"
+
+
+def every(*kinds: str) -> Selection:
+    return lambda corpus: [Reply(text) for kind in kinds for text in corpus[kind]]
+
+
+def valid_json(corpus: Corpus) -> list[Reply]:
+    """Judged without fastparse, so that it cannot choose its own inputs."""
+    spans = filter(None, map(OUTERMOST_BRACKETS.search, corpus["json"]))
+    return [Reply(span.string, span[0]) for span in spans if is_valid(span[0])]
+
+
+def is_valid(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
+
+
+def trace_then_json(corpus: Corpus) -> list[Reply]:
+    traces = [text.partition("</think>")[0] for text in corpus["think"] if "</think>" in text]
+    return [
+        Reply(f"{trace}</think>\n\n{reply.text}", reply.bare_json)
+        for trace, reply in zip(traces, cycle(valid_json(corpus)))
+    ]
+
+
+def without_json(corpus: Corpus) -> list[Reply]:
+    return [Reply(text) for text in corpus["plain"] if not LOOKS_LIKE_JSON.search(text)]
+
+
+JOBS = (
+    Job("parse_json", "valid JSON replies", valid_json, contestants.PARSE_JSON),
+    Job("parse_json", "all JSON replies", every("json"), (OUR_PARSE_JSON, *JSON_REPAIRERS, NAIVE_SLICE)),
+    Job(
+        "parse_json",
+        "a reasoning trace, then JSON",
+        trace_then_json,
+        (OUR_PARSE_JSON, *map(after_thoughts, (*JSON_READERS, NAIVE_SLICE)), DECODER_FLOOR),
+    ),
+    Job("parse_json", "replies with no JSON", without_json, (OUR_PARSE_JSON, *JSON_READERS, NAIVE_SLICE)),
+    Job("extract_all_jsons", "all replies", every(*KINDS), contestants.EXTRACT_ALL_JSONS),
+    Job("extract_all_jsons", "all JSON replies", every("json"), contestants.EXTRACT_ALL_JSONS),
+    Job("parse_tags", "tagged replies", every("tags"), contestants.PARSE_TAGS),
+    Job("extract_tags", "tagged replies", every("tags"), contestants.EXTRACT_TAGS),
+    Job("extract_think_answer", "reasoning replies", every("think"), contestants.EXTRACT_THINK_ANSWER),
+)
