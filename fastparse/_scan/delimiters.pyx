@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .text cimport char_at, folded, is_alnum
+from .text cimport char_at, in_lower_case, is_alnum
 
 
 cdef add_needle(Needles* needles, uint32_t ch):
@@ -18,10 +18,6 @@ cdef add_needle(Needles* needles, uint32_t ch):
     for spare in range(needles.count, MAX_NEEDLES):
         needles.chars[spare] = ch
     needles.count += 1
-
-
-cdef str in_lower_case(str text):
-    return "".join([chr(folded(ord(ch))) for ch in text])
 
 
 @cython.final
@@ -77,5 +73,5 @@ cdef class DelimiterTable:
         for place in range(WINDOW):
             at = token.anchor - 1 + place
             for slot in range(SLOTS):
-                if not 0 <= at < token.length or token.chars[at] % SLOTS == slot:
+                if not 0 <= at < token.length or token.chars[at] % SLOTS == <uint32_t>slot:
                     self.fits[place][slot] |= <uint64_t>1 << index

@@ -45,8 +45,8 @@ cdef class Splitter:
     cdef uint64_t nested
     cdef uint64_t seen
 
-    cpdef advance(self, object text, bint final)
+    cdef int advance(self, object text, Py_ssize_t n, bint final) except -1
 
 
-cpdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought)
+cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought)
 cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought)

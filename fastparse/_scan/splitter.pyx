@@ -35,7 +35,7 @@ cdef const char* FINAL_ELEMENTS[2]
 FINAL_ELEMENTS[:] = [b"answer", b"tool_call"]
 
 
-cdef inline Py_ssize_t next_anchor(const Needles* needles, const char_t* s, Py_ssize_t at,
+cdef inline Py_ssize_t next_anchor(Needles* needles, const char_t* s, Py_ssize_t at,
                                    Py_ssize_t n) noexcept nogil:
     cdef const uint32_t* chars = needles.chars
     if needles.count == 0:
@@ -253,7 +253,7 @@ cdef int finish(Splitter self, const char_t* s, Py_ssize_t n) except -1:
 
 cdef int scan(Splitter self, const char_t* s, Py_ssize_t n, bint final) except -1:
     cdef Py_ssize_t at = self.position
-    cdef const Needles* needles
+    cdef Needles* needles
     cdef Token* token
     cdef Action action
     cdef Context before
@@ -290,19 +290,22 @@ cdef class Splitter:
     def __dealloc__(self):
         PyMem_Free(self.pieces)
 
-    cpdef advance(self, object text, bint final):
-        """Read on in `text`, which must start with the text of the previous call."""
-        cdef Py_ssize_t n = checked_length(text)
+    def spans(self, bint of_answer):
+        """Where the pieces of the answer lie, or those of the thoughts."""
+        return [(self.pieces[index].start, self.pieces[index].end) for index in range(self.count)
+                if (self.pieces[index].kind == PIECE_ANSWER) == of_answer]
+
+    cdef int advance(self, object text, Py_ssize_t n, bint final) except -1:
+        """Read on in text[:n], which must start with the text of the previous call."""
         self.text = text
         if width_of(text) == 1:
-            scan(self, <const uint8_t*>data_of(text), n, final)
-        elif width_of(text) == 2:
-            scan(self, <const uint16_t*>data_of(text), n, final)
-        else:
-            scan(self, <const uint32_t*>data_of(text), n, final)
+            return scan(self, <const uint8_t*>data_of(text), n, final)
+        if width_of(text) == 2:
+            return scan(self, <const uint16_t*>data_of(text), n, final)
+        return scan(self, <const uint32_t*>data_of(text), n, final)
 
 
-cpdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
+cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
     cdef Splitter splitter = Splitter.__new__(Splitter)
     splitter.table = table
     splitter.open = splitter.seen = starts_in_thought  # the first dialect
@@ -311,5 +314,5 @@ cpdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
 
 cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought):
     cdef Splitter splitter = new_splitter(table, starts_in_thought)
-    splitter.advance(text, True)
+    splitter.advance(text, checked_length(text), True)
     return splitter

@@ -24,6 +24,7 @@ cdef extern from "Python.h":
     void* data_of "PyUnicode_DATA"(object text)
     uint32_t char_at "PyUnicode_READ_CHAR"(object text, Py_ssize_t index)
     str substring "PyUnicode_Substring"(object text, Py_ssize_t start, Py_ssize_t end)
+    Py_ssize_t PyUnicode_FindChar(object text, uint32_t ch, Py_ssize_t start, Py_ssize_t end, int direction)
     bint is_space "Py_UNICODE_ISSPACE"(uint32_t ch) nogil
     bint Py_UNICODE_ISALPHA(uint32_t ch) nogil
     bint Py_UNICODE_ISDECIMAL(uint32_t ch) nogil
@@ -44,7 +45,7 @@ cdef inline Py_ssize_t checked_length(object text) except -1:
 
 cdef inline void* grown(void* items, Py_ssize_t* capacity, size_t item_size) except NULL:
     """Double an array; on failure the old one stays valid and its owner frees it."""
-    cdef Py_ssize_t wanted = capacity[0] * 2 if capacity[0] else 4
+    cdef Py_ssize_t wanted = capacity[0] * 2 if capacity[0] else 8
     items = PyMem_Realloc(items, wanted * item_size)
     if items == NULL:
         raise MemoryError
@@ -142,3 +143,23 @@ cdef inline Py_ssize_t after_word(const char_t* s, Py_ssize_t at, Py_ssize_t end
         at += 1
         word += 1
     return at
+
+
+cdef inline Py_ssize_t find_in(object text, Py_ssize_t at, Py_ssize_t end, uint32_t ch) noexcept:
+    at = PyUnicode_FindChar(text, ch, at, end, 1)
+    return end if at < 0 else at
+
+
+cdef inline Span trimmed(object text, Py_ssize_t start, Py_ssize_t end) noexcept:
+    while start < end and is_space(char_at(text, start)):
+        start += 1
+    while start < end and is_space(char_at(text, end - 1)):
+        end -= 1
+    return Span(start, end)
+
+
+cdef inline str in_lower_case(object text):
+    """Character by character, as the scanners compare: `str.lower` can change a text's length."""
+    if checked_length(text) and text.isascii():
+        return str.lower(text)
+    return "".join([chr(folded(ord(ch))) for ch in text])

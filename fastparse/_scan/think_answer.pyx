@@ -4,16 +4,7 @@ cimport cython
 
 from .delimiters cimport DelimiterTable
 from .splitter cimport PIECE_ANSWER, Piece, Splitter, split
-from .text cimport Span, char_at, is_space, substring
-
-
-cdef inline Span trimmed(object text, const Piece* piece) noexcept:
-    cdef Span span = Span(piece.start, piece.end)
-    while is_space(char_at(text, span.start)):
-        span.start += 1
-    while is_space(char_at(text, span.end - 1)):
-        span.end -= 1
-    return span
+from .text cimport Span, char_at, find_in, substring, trimmed
 
 
 cdef Py_ssize_t answer_start(object text, const Piece* piece, Span span) except -1:
@@ -23,8 +14,10 @@ cdef Py_ssize_t answer_start(object text, const Piece* piece, Span span) except 
         start -= 1
     if start == span.start or (start and char_at(text, start - 1) != c'\n'):
         return span.start
-    following = substring(text, span.start, span.end).partition("\n")[2].lstrip("\r\n")
-    return start if following.startswith((" ", "\t")) else span.start
+    cdef Py_ssize_t following = find_in(text, span.start, span.end, c'\n')
+    while following < span.end and char_at(text, following) in (c'\r', c'\n'):
+        following += 1
+    return start if following < span.end and char_at(text, following) in (c' ', c'\t') else span.start
 
 
 cdef str joint(str left, str right):
@@ -41,7 +34,7 @@ cpdef str thoughts_of(Splitter reply):
     cdef list parts = None
     for index in range(reply.count):
         if reply.pieces[index].kind != PIECE_ANSWER:
-            span = trimmed(reply.text, &reply.pieces[index])
+            span = trimmed(reply.text, reply.pieces[index].start, reply.pieces[index].end)
             part = substring(reply.text, span.start, span.end)
             if not first:
                 first = part
@@ -53,12 +46,12 @@ cpdef str thoughts_of(Splitter reply):
 
 
 cpdef str answer_of(Splitter reply):
-    cdef Span span, gap
+    cdef Span span, gap = Span(0, 0)
     cdef str first = ""
     cdef list parts = None
     for index in range(reply.count):
         if reply.pieces[index].kind == PIECE_ANSWER:
-            span = trimmed(reply.text, &reply.pieces[index])
+            span = trimmed(reply.text, reply.pieces[index].start, reply.pieces[index].end)
             if not first:
                 first = substring(reply.text, answer_start(reply.text, &reply.pieces[index], span), span.end)
             else:

@@ -1,0 +1,69 @@
+"""How each family of models marks its reasoning."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from ._scan.delimiters import DelimiterTable
+
+Delimiters: TypeAlias = Iterable[Sequence[str]]
+
+
+class Dialect(NamedTuple):
+    openers: tuple[str, ...]
+    closers: tuple[str, ...]
+    answer_openers: tuple[str, ...] = ()
+    turn_ends: tuple[str, ...] = ()
+
+
+def _tag(name: str) -> Dialect:
+    return Dialect((f"<{name}>",), (f"</{name}>",))
+
+
+# `starts_in_thought` supplies the opener of the first.
+DIALECTS = (
+    _tag("think"),
+    _tag("thinking"),
+    _tag("thought"),
+    _tag("seed:think"),
+    _tag("mm:think"),
+    Dialect(("[THINK]",), ("[/THINK]",)),  # Mistral
+    Dialect(("◁think▷",), ("◁/think▷",)),  # Kimi
+    Dialect(  # Kimi K3
+        ("<|open|>think<|sep|>",),
+        ("<|close|>think<|sep|>",),
+        ("<|open|>response<|sep|>",),
+        ("<|close|>response<|sep|>",),
+    ),
+    Dialect(  # gpt-oss
+        ("<|channel|>analysis<|message|>", "<|start|>assistant<|channel|>analysis<|message|>"),
+        ("<|end|><|start|>assistant<|channel|>final<|message|>",),
+        ("<|channel|>final<|message|>", "<|start|>assistant<|channel|>final<|message|>"),
+        ("<|end|>", "<|return|>"),
+    ),
+    Dialect(("<|channel>thought",), ("<channel|>",)),  # Gemma
+    Dialect(  # Granite
+        ("Here is my thought process:", "Here's my thought process:"),
+        ("Here is my response:", "Here's my response:"),
+    ),
+    Dialect(("<|START_THINKING|>",), ("<|END_THINKING|>",), ("<|START_TEXT|>",), ("<|END_TEXT|>",)),  # Cohere
+    Dialect(("<|inner_prefix|>",), ("<|inner_suffix|>",)),  # Apertus
+)
+DEFAULT_TABLE = DelimiterTable(DIALECTS)
+
+
+@lru_cache(maxsize=32)
+def _compiled(pairs: tuple[tuple[str, ...], ...]) -> DelimiterTable:
+    if not all(len(pair) == 2 and all(isinstance(text, str) and text.strip() for text in pair) for pair in pairs):
+        raise ValueError('delimiters must be (opener, closer) pairs of visible text, like [("<plan>", "</plan>")]')
+    return DelimiterTable([Dialect(pair[:1], pair[1:]) for pair in pairs])
+
+
+def frozen(delimiters: Delimiters | None) -> tuple[tuple[str, ...], ...] | None:
+    if delimiters is None:
+        return None
+    return tuple((pair,) if isinstance(pair, str) else tuple(pair) for pair in delimiters)
+
+
+def table_for(delimiters: Delimiters | None) -> DelimiterTable:
+    return DEFAULT_TABLE if delimiters is None else _compiled(frozen(delimiters))

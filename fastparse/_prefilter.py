@@ -1,0 +1,12 @@
+"""The patterns that locate a tag or a JSON candidate in prose.
+
+A scanner first moves the start of the search past text that holds no opener, then asks the pattern where the next
+candidate is. Each pattern looks a bounded distance ahead, so that a search is linear.
+"""
+
+import regex
+
+search_tag = regex.compile(r"<(?:[\p{L}_]|!--|!\[CDATA\[)").search
+
+# An opening bracket, unless what follows can only close something else or end a clause.
+search_bracket = regex.compile(r"[{\[](?![)=;&|^%?])").search

@@ -1,0 +1,99 @@
+"""A place in a reply that may hold its JSON. Its value always comes from the standard decoder."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+
+from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, describe, edited, repairs_of
+from .text cimport MAX_DEPTH, substring
+
+import sys
+from json import JSONDecodeError, JSONDecoder
+
+from ..errors import InvalidJsonError, LimitError, place
+
+cdef object scan_once = JSONDecoder().scan_once
+
+
+cdef object decode(object text, Py_ssize_t start, object reply, Py_ssize_t offset):
+    """The value at text[start], which stands for the one at reply[offset]."""
+    try:
+        return (<tuple>scan_once(text, start))[0]
+    except (JSONDecodeError, StopIteration) as error:
+        raise InvalidJsonError(f"the JSON at {place(reply, offset)} does not decode") from error
+    except ValueError:
+        raise LimitError(
+            f"the JSON at {place(reply, offset)} holds an integer of more than {sys.get_int_max_str_digits()} digits; "
+            "sys.set_int_max_str_digits raises the limit") from None
+
+
+cdef int too_deep(object reply, Py_ssize_t offset) except -1:
+    raise LimitError(f"brackets are nested more than {<int>MAX_DEPTH} deep at {place(reply, offset)}")
+
+
+@cython.final
+cdef class JsonMatch:
+    """A value, its valid JSON text, where the reply had it, what was repaired, and whether it was cut off."""
+
+    cdef readonly object value
+    cdef readonly str text
+    cdef readonly tuple span
+    cdef readonly tuple repairs
+    cdef readonly bint truncated
+
+    def __init__(self, value, text, span, repairs=(), truncated=False):
+        self.value, self.text, self.span, self.repairs, self.truncated = value, text, span, repairs, truncated
+
+    def __reduce__(self):
+        return JsonMatch, (self.value, self.text, self.span, self.repairs, self.truncated)
+
+    def __eq__(self, other):
+        return self.__reduce__() == other.__reduce__() if isinstance(other, JsonMatch) else NotImplemented
+
+    def __hash__(self):
+        return hash((self.text, self.span))
+
+    def __repr__(self):
+        return f"JsonMatch(value={self.value!r}, span={self.span}, repairs={self.repairs}, truncated={self.truncated})"
+
+
+@cython.final
+@cython.no_gc
+cdef class Candidate:
+    def __dealloc__(self):
+        PyMem_Free(self.edits)
+
+    @property
+    def is_whole(self):
+        return self.stage == STAGE_WHOLE
+
+    @property
+    def is_cut_off(self):
+        return self.stage == STAGE_CUT_OFF
+
+    @property
+    def problem(self):
+        """Why no repair is safe; None if one is."""
+        return describe(self.fault) if self.stage == STAGE_FAILED else None
+
+    @property
+    def repairs(self):
+        return repairs_of(self.edits, self.edit_count)
+
+    cpdef str text(self):
+        if self.edit_count:
+            return edited(self.reply, self.start, self.end, self.edits, self.edit_count)
+        return substring(self.reply, self.start, self.end)
+
+    cpdef object value(self):
+        if self.edit_count:
+            return decode(self.text(), 0, self.reply, self.start)
+        return decode(self.reply, self.start, self.reply, self.start)
+
+    cpdef object match(self):
+        cdef JsonMatch match = JsonMatch.__new__(JsonMatch)
+        match.text = self.text()
+        match.value = decode(match.text, 0, self.reply, self.start)
+        match.span = self.start, self.end
+        match.repairs = repairs_of(self.edits, self.edit_count) if self.edit_count else ()
+        match.truncated = self.stage == STAGE_CUT_OFF
+        return match

@@ -1,0 +1,159 @@
+r"""Is this backslash an escape? `\n` is a line break in `one\ntwo`, and not in `x \neq 0` or `C:\Users\new`.
+
+Every question reads at most ESCAPE_LOOKAROUND characters on either side.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from .text cimport char_t, is_alnum, is_ascii_letter, peek
+
+# Commands that start with the letter of a control character, and whose remainder is no word.
+LATEX_COMMANDS = """
+    backslash bar barwedge bbox because begin beta between bf bfseries bgroup big bigcap bigcirc bigcup bigg biggl
+    biggr bigl bigodot bigoplus bigotimes bigr bigsqcup bigstar bigtriangledown bigtriangleup bigvee bigwedge binom
+    blacksquare blacktriangle blacktriangleright bm bmatrix bmod bold boldsymbol bot bowtie box boxdot boxed boxplus
+    boxtimes bra braket breve bullet
+    fbox flat footnote footnotesize forall frac frak framebox frown
+    nabla natural ncong nearrow neq newcommand newline newpage nexists ngeq ngtr nleq nmid noindent nolimits nonumber
+    normalsize notag notin nparallel nsim nsubset nsubseteq nsupseteq nwarrow
+    rangle rbrace rbrack rceil renewcommand rfloor rho right rightarrow rightharpoonup rightleftarrows
+    rightleftharpoons rm rtimes rvert
+    tanh tbinom text textbackslash textbf textcolor textdegree textit textnormal textrm textsc textsf textstyle
+    textsubscript textsuperscript texttt tfrac therefore theta thickapprox thinspace tilde times tiny triangle
+    triangledown triangleleft triangleq triangleright
+""".split()
+# Commands that a line or a column of ordinary text could start like: they count only inside a formula.
+LATEX_COMMANDS_IN_FORMULAS = "ne neg ni nless not nu ref tag tan tau to top tt".split()
+
+cdef enum:
+    TABLE_SIZE = 1024
+    PACKED_LETTERS = 12
+    ANYWHERE = 1
+    IN_FORMULAS = 2
+
+cdef uint64_t packed_commands[TABLE_SIZE]
+cdef uint8_t command_scopes[TABLE_SIZE]
+
+
+cdef inline uint64_t packed_word(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
+    """The first letters of a lower-case word, five bits each; 0 for any other word."""
+    cdef uint64_t word = 0
+    n = min(n, at + PACKED_LETTERS)
+    while at < n and is_ascii_letter(s[at]):
+        if s[at] < c'a':
+            return 0
+        word = word << 5 | (s[at] & 31)
+        at += 1
+    return word
+
+
+cdef inline size_t slot_of(uint64_t word) noexcept nogil:
+    cdef size_t slot = (word * 0x9E3779B97F4A7C15ULL >> 40) % TABLE_SIZE
+    while packed_commands[slot] and packed_commands[slot] != word:
+        slot = (slot + 1) % TABLE_SIZE
+    return slot
+
+
+cdef add_commands(list commands, uint8_t scope):
+    cdef uint64_t word
+    cdef const uint8_t* letters
+    for command in commands:
+        encoded = command.encode()
+        letters = encoded
+        word = packed_word(letters, 0, len(encoded))
+        command_scopes[slot_of(word)] = scope
+        packed_commands[slot_of(word)] = word
+
+
+add_commands(LATEX_COMMANDS, ANYWHERE)
+add_commands(LATEX_COMMANDS_IN_FORMULAS, IN_FORMULAS)
+
+
+cdef bint in_inline_formula(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
+    r"""Between `\(` and `\)`, or between two `$` that hug their formula as those of two prices do not."""
+    cdef Py_ssize_t at = backslash - 1, ahead = backslash + 2
+    floor, n = max(floor, backslash - ESCAPE_LOOKAROUND), min(n, backslash + ESCAPE_LOOKAROUND)
+    while at >= floor and s[at] != c'$' and not (s[at] == c'\\' and s[at + 1] in (c'(', c')')):
+        at -= 1
+    if at < floor or s[at] != c'$':
+        return at >= floor and s[at + 1] == c'('
+    while ahead < n and s[ahead] not in (c'$', c'"'):
+        ahead += 1
+    if ahead == n or s[ahead] != c'$' or s[at - 1] == c'$' or is_alnum(peek(s, ahead + 1, n)):
+        return False
+    return not is_alnum(s[at - 1]) and s[at + 1] not in (c' ', c'.', c',') and s[ahead - 1] != c' '
+
+
+cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
+    """Whether a valid escape, in the string whose text starts at `floor`, is really the start of a command."""
+    cdef uint8_t scope = command_scopes[slot_of(packed_word(s, backslash + 1, n))]
+    if scope != IN_FORMULAS:
+        return scope == ANYWHERE
+    if s[backslash + 1] == c't' and peek(s, backslash + 4, n) in (c'(', c'^', c'_', c'{'):
+        return True
+    return in_inline_formula(s, floor, backslash, n)
+
+
+cdef bint has_invalid_escape(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
+    """Whether one comes soon, before the next quote."""
+    cdef Py_ssize_t stop = min(n - 1, at + ESCAPE_LOOKAROUND)
+    while at < stop and s[at] != c'"':
+        if s[at] == c'\\' and not escape_length(s, at, n):
+            return True
+        at += 1 + (s[at] == c'\\')
+    return False
+
+
+cdef inline bint fits_file_name(uint32_t ch) noexcept nogil:
+    return ch >= c' ' and ch not in (c'"', c'<', c'>', c':', c'|', c'?', c'{', c'}', c'=', c'^', c',', c';', c'`', c"'")
+
+
+cdef inline bint starts_path(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
+    r"""After a drive (`C:\`), a variable (`%TEMP%\`) or dots (`..\`), or at a server (`\\host\`)."""
+    cdef uint32_t before = s[backslash - 1]
+    if backslash == floor:
+        return peek(s, backslash + 1, n) == c'\\'
+    if before == c':':
+        return backslash - 2 >= floor and is_ascii_letter(s[backslash - 2]) and not is_alnum(s[backslash - 3])
+    if before == c'.':
+        return backslash - 1 - (s[backslash - 2] == c'.') == floor
+    return before == c'%' and s[floor] == c'%'
+
+
+cdef Py_ssize_t path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n,
+                         bint broken) noexcept nogil:
+    """Where the Windows path whose first backslash is here ends; 0 if it is none.
+
+    An invalid escape proves a path. Where the value is `broken` anyway, so does a drive with folders that is the
+    whole string.
+    """
+    cdef Py_ssize_t at = backslash, end = 0, stop = min(n, backslash + ESCAPE_LOOKAROUND)
+    cdef int folders = 0
+    cdef bint proven = False, spaced = False
+    if not starts_path(s, floor, backslash, n):
+        return 0
+    if backslash == floor:
+        at += 2
+        while at < stop and (is_alnum(s[at]) or s[at] in (c'.', c'-', c'_')):
+            at += 1
+        if at == backslash + 2 or peek(s, at, n) != c'\\' or not is_alnum(peek(s, at + 1, n)):
+            return 0
+    while at < stop and fits_file_name(s[at]):
+        if s[at] == c'\\':
+            if s[at - 1] == c' ' or (folders and s[at - 1] == c'.' and s[at - 2] != c'.') or (
+                    peek(s, at + 1, n) in (c'\\', c'(', c'[', c' ')):
+                break
+            proven |= not spaced and not escape_length(s, at, n)
+            folders += 1
+            end = at + 1
+        spaced |= s[at] == c' '
+        at += 1
+    if broken and folders > 1 and not spaced and backslash == floor + 2 and peek(s, at, n) == c'"':
+        proven = c'c' <= (s[floor] | 32) <= c'h'
+    return end if proven else 0
+
+
+cdef bint needs_context(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
+    """Whether the meaning of a backslash can depend on text after its own word."""
+    return (starts_path(s, floor, backslash, n) or s[backslash + 1] in (c'b', c'f')
+            or command_scopes[slot_of(packed_word(s, backslash + 1, n))] == IN_FORMULAS)

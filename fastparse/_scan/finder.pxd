@@ -1,0 +1,25 @@
+cimport cython
+
+from .candidate cimport Candidate
+from .mending cimport Mender
+from .quoting cimport Quotes
+from .setting cimport Scene
+from .text cimport char_t
+
+
+@cython.final
+@cython.no_gc
+cdef class Finder:
+    cdef object text
+    cdef Scene scene
+    cdef Quotes quotes
+    cdef Mender mender
+    cdef bint repair
+    cdef Py_ssize_t position
+    cdef Py_ssize_t reread
+
+
+cdef Finder new_finder(bint wants_list, bint repair)
+cdef void enter_piece(Finder self, Py_ssize_t start, Py_ssize_t end) noexcept
+cdef Py_ssize_t next_candidate(Finder self, const char_t* s) except -1
+cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start)

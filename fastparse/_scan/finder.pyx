@@ -1,0 +1,223 @@
+"""Finds the JSON candidates of a reply's answer: valid, repairable, cut off or broken.
+
+A bracket is first walked as strict JSON, and goes to the repairer only if that fails. Nothing inside a candidate is
+a candidate, so a broken value is skipped to its balancing bracket. A bracket that turns out to be prose hides nothing:
+the search goes on just after it. That reads text again, so the total is capped at a multiple of the reply's length.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+
+from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
+from .candidate cimport PROSE, Setting, too_deep
+from .delimiters cimport DelimiterTable
+from .lookahead cimport TAIL_MORE_MEMBERS, TAIL_PROSE, tail_of
+from .mending cimport FAULT_NO_OPENER, STAGE_FAILED, STAGE_TOO_DEEP, STAGE_WHOLE, Progress, fail
+from .prefilter cimport locate, starts_structure
+from .quoting cimport is_quoted, restart_fences, restart_quotes
+from .repairer cimport mend, start_mending
+from .setting cimport next_opener, setting_of
+from .splitter cimport PIECE_ANSWER, Splitter, split
+from .text cimport (
+    Span, after_word, checked_length, choose_vector_level, data_of, peek, skip_blanks, skip_space, skip_space_back,
+    starts_line, width_of,
+)
+
+from .._prefilter import search_bracket
+from ..errors import LimitError, place
+
+choose_vector_level()
+
+cdef enum:
+    REREADS = 16
+    FREE_REREADING = 1 << 20
+
+
+cdef Py_ssize_t broken_end(Finder self, const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept:
+    """Where a value that cannot be read most likely ends: at its balancing bracket, a fence or the end.
+
+    One that started in a sentence ends with its paragraph at the latest.
+    """
+    cdef Py_ssize_t following, at = self.mender.now.at, depth = self.mender.now.depth
+    cdef bint in_string = False, in_sentence = not starts_line(s, self.scene.piece.start, start)
+    while at < n:
+        if s[at] == c'\n':
+            in_string, following = False, skip_blanks(s, at + 1, n)
+            if after_word(s, following, n, b"```") or (in_sentence and peek(s, following, n) == c'\n'):
+                break
+        elif s[at] == c'"':
+            in_string = not in_string and s[at - 1] != c'\\' and peek(s, at + 1, n) not in (c'}', c']', c',')
+        elif in_string:
+            at += s[at] == c'\\' and peek(s, at + 1, n) != c'\n'
+        elif s[at] in (c'{', c'['):
+            depth += 1
+        elif s[at] in (c'}', c']'):
+            depth -= 1
+            if depth <= 0 and tail_of(&self.mender, s, at + 1, n) == TAIL_PROSE:
+                return at + 1
+        at += 1
+    return skip_space_back(s, start + 1, at)
+
+
+cdef inline bint is_orphan(Finder self, const char_t* s, Span span, Py_ssize_t n) noexcept:
+    """After `"key":` and before more of its object."""
+    cdef Py_ssize_t colon = skip_space_back(s, self.scene.floor, span.start) - 1
+    if colon <= self.scene.floor or s[colon] != c':' or s[colon - 1] != c'"':
+        return False
+    cdef Py_ssize_t after = skip_space(s, span.end, n)
+    return peek(s, after, n) == c'}' or after_word(s, after, n, b"```") or (
+        tail_of(&self.mender, s, span.end, n) == TAIL_MORE_MEMBERS)
+
+
+cdef inline bint take_as_valid(Finder self, const char_t* s, Py_ssize_t start, Walk found, Py_ssize_t n) noexcept:
+    if found.balance != BALANCE_VALID:
+        return False
+    if found.end < n and tail_of(&self.mender, s, found.end, n) != TAIL_PROSE and s[start] == c'{':
+        return False
+    if found.has_latex and self.repair:
+        return False
+    self.mender.now.at, self.mender.now.stage, self.mender.now.contents = found.end, STAGE_WHOLE, found.contents
+    return True
+
+
+cdef int pass_prose(Finder self, const char_t* s, Span span) except -1:
+    cdef Progress* read = &self.mender.now
+    if read.contents.has_member or (read.stage == STAGE_WHOLE and not read.has_bare_value) or (
+            read.has_bare_key and read.stage == STAGE_WHOLE):
+        self.position = span.end
+        return 0
+    self.position = span.start + 1
+    self.reread += span.end - span.start
+    if self.reread > REREADS * self.scene.piece.end + FREE_REREADING:
+        raise LimitError(f"too many brackets that open no JSON before {place(self.text, span.start)}")
+    return 0
+
+
+cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start):
+    """The candidate that opens here, or None if it is prose. `position` moves on either way."""
+    cdef Py_ssize_t n = self.scene.piece.end
+    cdef Progress* read = &self.mender.now
+    cdef Walk found = walk(s, start, n)
+    cdef bint in_backticks = False
+    if found.balance == BALANCE_TOO_DEEP:
+        too_deep(self.text, found.end)
+    start_mending(&self.mender, start)
+    cdef bint is_valid = take_as_valid(self, s, start, found, n)
+    if not is_valid:
+        in_backticks = is_quoted(&self.quotes, s, start, start + 1, n) and self.quotes.mark == c'`' and (
+            self.quotes.latest.start > skip_space(s, self.scene.piece.start, start))
+        mend(&self.mender, s, self.quotes.latest.end if in_backticks else n, True)
+        if read.stage == STAGE_TOO_DEEP:
+            too_deep(self.text, read.at)
+        if in_backticks and read.stage != STAGE_WHOLE:  # a fragment that the reply only talks about
+            self.position = self.quotes.latest.end
+            return None
+    cdef Span span = Span(start, read.at)
+    if read.stage == STAGE_FAILED:
+        span.end = broken_end(self, s, start, n) if read.contents.has_member else max(read.at, start + 1)
+    cdef Setting setting = setting_of(&self.scene, s, span, read)
+    if setting == PROSE:
+        pass_prose(self, s, span)
+        return None
+    if read.stage == STAGE_FAILED and not read.contents.has_member:
+        span.end = broken_end(self, s, start, n)
+    elif read.stage == STAGE_WHOLE and is_orphan(self, s, span, n):
+        fail(&self.mender, FAULT_NO_OPENER, start)
+    cdef Candidate candidate = Candidate.__new__(Candidate)
+    candidate.reply, candidate.start, candidate.end, candidate.setting = self.text, span.start, span.end, setting
+    candidate.stage, candidate.fault, candidate.fault_offset = read.stage, read.fault, read.at
+    candidate.is_valid = read.stage == STAGE_WHOLE and not read.edit_count
+    if read.edit_count:
+        candidate.edits, candidate.edit_count = self.mender.edits, read.edit_count
+        self.mender.edits, self.mender.capacity = NULL, 0
+    self.position = self.scene.floor = self.scene.fences.read_to = span.end
+    restart_quotes(&self.quotes, max(span.end, self.quotes.latest.end))
+    return candidate
+
+
+cdef Py_ssize_t next_candidate(Finder self, const char_t* s) except -1:
+    cdef Py_ssize_t at = next_opener(&self.scene, s, self.position)
+    if at == self.scene.piece.end or starts_structure(s, self.scene.floor, at):
+        return at
+    return locate(search_bracket, self.text, at, self.scene.piece.end)
+
+
+cdef void enter_piece(Finder self, Py_ssize_t start, Py_ssize_t end) noexcept:
+    self.scene.piece = Span(start, end)
+    self.position = self.scene.floor = start
+    restart_fences(&self.scene.fences, start)
+    restart_quotes(&self.quotes, start)
+
+
+cdef inline int find_rest(Finder self, list found, const char_t* s) except -1:
+    cdef Py_ssize_t at = next_candidate(self, s)
+    while at < self.scene.piece.end:
+        candidate = read_candidate(self, s, at)
+        if candidate is not None:
+            found.append(candidate)
+        at = next_candidate(self, s)
+    return 0
+
+
+cdef inline Py_ssize_t first_bracket(Scene* scene, const char_t* s, Py_ssize_t n) noexcept:
+    """The bracket that the reply starts with, fenced or not; `n` if it starts with anything else."""
+    cdef Py_ssize_t at = skip_space(s, 0, n)
+    if after_word(s, at, n, b"```"):
+        at = skip_space(s, after_word(s, at, n, b"```json") or at + 3, n)
+    return at if at < n and s[at] in (c'{', c'[') and next_opener(scene, s, at) == at else n
+
+
+cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable table, bint starts_in_thought,
+                   Splitter reply):
+    cdef list found = []
+    cdef Candidate first = None
+    cdef Py_ssize_t at
+    enter_piece(self, 0, n)
+    # Delimiters inside a value are text, so a reply that is one whole value needs no splitting.
+    at = n if starts_in_thought else first_bracket(&self.scene, s, n)
+    if at < n:
+        try:
+            first = read_candidate(self, s, at)
+        except LimitError:
+            first = None  # it may lie in the thoughts
+    if first is not None and first.stage == STAGE_WHOLE:
+        at = skip_space(s, first.end, n)
+        if skip_space(s, after_word(s, at, n, b"```") or at, n) == n:
+            return [first]
+    reply = reply or split(self.text, table, starts_in_thought)
+    if first is not None and reply.count == 1 and reply.pieces[0].kind == PIECE_ANSWER and reply.pieces[0].end == n:
+        found.append(first)
+        find_rest(self, found, s)
+        return found
+    for index in range(reply.count):
+        if reply.pieces[index].kind == PIECE_ANSWER:
+            enter_piece(self, reply.pieces[index].start, reply.pieces[index].end)
+            find_rest(self, found, s)
+    return found
+
+
+@cython.final
+@cython.no_gc
+cdef class Finder:
+    def __dealloc__(self):
+        PyMem_Free(self.mender.edits)
+
+
+cdef Finder new_finder(bint wants_list, bint repair):
+    cdef Finder finder = Finder.__new__(Finder)
+    finder.scene.wants_list, finder.repair = wants_list, repair
+    return finder
+
+
+cpdef list candidates_of(object text, DelimiterTable table, bint starts_in_thought, bint wants_list, bint repair,
+                         Splitter reply=None):
+    """Every candidate outside the thoughts. `reply` is the text already split, if the caller has it."""
+    cdef Py_ssize_t n = checked_length(text)
+    cdef Finder finder = new_finder(wants_list, repair)
+    finder.text = text
+    if width_of(text) == 1:
+        return find_all(finder, <const uint8_t*>data_of(text), n, table, starts_in_thought, reply)
+    if width_of(text) == 2:
+        return find_all(finder, <const uint16_t*>data_of(text), n, table, starts_in_thought, reply)
+    return find_all(finder, <const uint32_t*>data_of(text), n, table, starts_in_thought, reply)

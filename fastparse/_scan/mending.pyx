@@ -1,0 +1,70 @@
+"""Applies the repairer's edits, and names them and its faults for users."""
+
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.unicode cimport PyUnicode_FromKindAndData
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.string cimport memcpy
+
+from .text cimport char_t, data_of, width_of
+
+from collections import namedtuple
+
+Repair = namedtuple("Repair", ["kind", "offset"], module="fastparse")
+Repair.__doc__ = "One change that made a value valid: its kind, and its offset in the reply."
+
+cdef tuple KINDS = (
+    "control_character", "invalid_escape", "latex", "inner_quote", "quote_style", "missing_quote", "literal", "tuple",
+    "bare_key", "bare_value", "number", "comment", "missing_comma", "extra_comma", "bracket", "missing_closer",
+    "ellipsis", "full_width", "space",
+)
+cdef tuple FAULTS = (
+    "expected a key",
+    "expected a colon after the key",
+    "expected a value",
+    "expected a comma or a closing bracket",
+    "cannot tell where the string ends",
+    "cannot tell what this unquoted value means",
+    "JSON has no such value",
+    "cannot tell what this bracket closes",
+    "the value belongs to an object whose opening brace is missing",
+)
+
+
+cdef str apply_edits(const char_t* s, Py_ssize_t at, Py_ssize_t end, const Edit* edits, Py_ssize_t count):
+    cdef Py_ssize_t index, length = end - at
+    for index in range(count):
+        length += edits[index].length - edits[index].removed
+    cdef char_t* result = <char_t*>PyMem_Malloc(length * sizeof(char_t))
+    if result == NULL:
+        raise MemoryError
+    cdef char_t* out = result
+    for index in range(count):
+        memcpy(out, s + at, (edits[index].at - at) * sizeof(char_t))
+        out += edits[index].at - at
+        for offset in range(edits[index].length):
+            out[offset] = <char_t>edits[index].text[offset]
+        out += edits[index].length
+        at = edits[index].at + edits[index].removed
+    memcpy(out, s + at, (end - at) * sizeof(char_t))
+    try:
+        return PyUnicode_FromKindAndData(sizeof(char_t), result, length)
+    finally:
+        PyMem_Free(result)
+
+
+cdef str edited(object text, Py_ssize_t start, Py_ssize_t end, const Edit* edits, Py_ssize_t count):
+    """text[start:end] after edits that lie in it, in order and apart."""
+    if width_of(text) == 1:
+        return apply_edits(<const uint8_t*>data_of(text), start, end, edits, count)
+    if width_of(text) == 2:
+        return apply_edits(<const uint16_t*>data_of(text), start, end, edits, count)
+    return apply_edits(<const uint32_t*>data_of(text), start, end, edits, count)
+
+
+cdef tuple repairs_of(const Edit* edits, Py_ssize_t count):
+    return tuple([tuple.__new__(Repair, (KINDS[edits[index].kind], edits[index].at))
+                  for index in range(count) if edits[index].kind != FIX_UNLISTED])
+
+
+cdef str describe(Fault fault):
+    return FAULTS[<int>fault]

@@ -1,0 +1,200 @@
+"""Mends the inside of a string: its quotes, backslashes and raw control characters.
+
+Each call passes over plain text with the vector search and settles one special character.
+"""
+
+from libc.stdint cimport uint32_t
+from libc.stdio cimport snprintf
+
+from .escapes cimport (
+    ESCAPE_LOOKAROUND, escape_length, has_invalid_escape, hex_value, is_control_letter, is_latex, needs_context,
+    path_end,
+)
+from .lookahead cimport LEFT_DOUBLE, LEFT_SINGLE, RIGHT_DOUBLE, RIGHT_SINGLE, can_close, plain
+from .mending cimport (
+    FAULT_NO_COLON, FAULT_STRING_END, FIX_CONTROL_CHARACTER, FIX_INNER_QUOTE, FIX_INVALID_ESCAPE, FIX_LATEX,
+    FIX_MISSING_QUOTE, FIX_QUOTE_STYLE, FIX_UNLISTED, STAGE_COLON, STAGE_CUT_OFF, STAGE_IN_STRING, Kind, Mender,
+    OpenString, edit, end_value, fail, look, take_back_edits,
+)
+from .string_end cimport (
+    QUOTE_CLOSES, QUOTE_INNER, QUOTE_STARTS_NEXT, Verdict, end_before_closers, judge_quote, structure_follows,
+)
+from .text cimport char_t, choose_vector_level, fp_find, is_alnum, skip_space_back
+
+choose_vector_level()
+
+cdef enum:
+    LONGEST_ESCAPE = 12  # a surrogate pair
+
+
+cdef void start_string(Mender* m, Py_ssize_t inside, uint32_t mark, bint is_key) noexcept:
+    cdef OpenString fresh = OpenString(inside, 0, inside, 0, False, False, False, mark, False, is_key, False, False,
+                                       False, False, False, False)
+    m.now.string, m.now.at, m.now.stage = fresh, inside, STAGE_IN_STRING
+
+
+cdef int open_string(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint is_key) except -1:
+    cdef uint32_t mark = s[at]
+    cdef bint is_triple = not is_key and look(m, s, at + 1, n) == mark and look(m, s, at + 2, n) == mark
+    start_string(m, at + (3 if is_triple else 1), mark, is_key)
+    m.now.string.is_triple = is_triple
+    if mark != c'"' or is_triple:
+        edit(m, FIX_QUOTE_STYLE, at, m.now.at - at, b'"')
+    return 0
+
+
+cdef inline int close_string(Mender* m, Py_ssize_t end) noexcept:
+    if m.now.string.is_key:
+        m.now.at, m.now.stage = end, STAGE_COLON
+        return 0
+    m.now.contents.has_words = m.now.contents.has_value = True
+    return end_value(m, end)
+
+
+cdef int supply_closing_quote(Mender* m, const char_t* s, Py_ssize_t end) except -1:
+    if m.starved and not m.final:  # the step will be taken back, which cannot restore edits
+        return 0
+    cdef bint was_curly = end > m.now.string.inside and s[end - 1] == <uint32_t>RIGHT_DOUBLE and (
+        fp_find(s, sizeof(char_t), m.now.string.inside, end, c'\0', LEFT_DOUBLE, c'\0', c'\0', False) == end)
+    take_back_edits(m, end)
+    edit(m, FIX_QUOTE_STYLE if was_curly else FIX_MISSING_QUOTE, end - was_curly, was_curly, b'"')
+    return close_string(m, end)
+
+
+cdef int edit_to_escape(Mender* m, Kind kind, Py_ssize_t at, Py_ssize_t removed, uint32_t ch) except -1:
+    cdef char text[LONGEST_ESCAPE + 2]
+    if ch in (c'\n', c'\t', c'\r'):
+        return edit(m, kind, at, removed, b"\\n" if ch == c'\n' else b"\\t" if ch == c'\t' else b"\\r")
+    if ch < 0x10000:
+        snprintf(text, sizeof(text), b"\\u%04x", ch)
+    else:
+        snprintf(text, sizeof(text), b"\\u%04x\\u%04x", 0xD800 | ((ch - 0x10000) >> 10 & 0x3FF), 0xDC00 | (ch & 0x3FF))
+    return edit(m, kind, at, removed, text)
+
+
+cdef int escape_bare_text(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t end) except -1:
+    """Text that had no quotes has no escapes either."""
+    while at < end:
+        if s[at] < c' ':
+            edit_to_escape(m, FIX_UNLISTED, at, 1, s[at])
+        elif s[at] == c'\\':
+            edit(m, FIX_UNLISTED, at, 1, b"\\\\")
+        at += 1
+    return 0
+
+
+cdef int take_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) except -1:
+    cdef OpenString* string = &m.now.string
+    cdef Verdict verdict = QUOTE_INNER
+    cdef Py_ssize_t end
+    if string.is_triple:
+        if s[at] == string.mark == look(m, s, at + 1, n) == look(m, s, at + 2, n) != look(m, s, at + 3, n):
+            edit(m, FIX_UNLISTED, at, 3, b'"')
+            return close_string(m, at + 3)
+    elif can_close(string.mark, s[at]):
+        verdict = judge_quote(m, s, at, n)
+    if verdict == QUOTE_CLOSES:
+        if s[at] != c'"':
+            edit(m, FIX_UNLISTED, at, 1, b'"')
+        return close_string(m, at + 1)
+    if verdict == QUOTE_STARTS_NEXT:
+        end = skip_space_back(s, string.inside, at)
+        end -= end > string.inside and plain(s[end - 1]) == <uint32_t>(c':' if string.is_key else c',')
+        return supply_closing_quote(m, s, end)
+    if verdict != QUOTE_INNER:
+        return fail(m, FAULT_STRING_END, at)
+    string.has_inner_quote |= s[at] == string.mark
+    if s[at] == c'"':
+        edit(m, FIX_INNER_QUOTE if string.mark == c'"' and not string.is_triple else FIX_UNLISTED, at, 1, b'\\"')
+    return 0
+
+
+cdef inline bint is_cut_escape(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    """Whether the text ends inside the escape here, or between the two halves of a surrogate pair."""
+    if n - at >= 6 and s[at + 1] == c'u' and hex_value(s, at + 2, 4, n) & ~0x3FF == 0xD800:
+        at += 6
+    return at == n or (s[at] == c'\\' and (at + 1 == n or (
+        n - at < 6 and s[at + 1] == c'u' and hex_value(s, at + 2, n - at - 2, n) >= 0)))
+
+
+cdef inline void await_context(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    cdef Py_ssize_t end = at + 2
+    while end < at + LONGEST_ESCAPE + 2 and is_alnum(look(m, s, end, n)):
+        end += 1
+    if n - at <= ESCAPE_LOOKAROUND + LONGEST_ESCAPE and needs_context(s, m.now.string.inside, at, n):
+        while look(m, s, end, n) != c'"' and end < n:
+            end += 1
+
+
+cdef int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) except -1:
+    cdef OpenString* string = &m.now.string
+    cdef int code, length = escape_length(s, at, n)
+    cdef Kind kind = FIX_INVALID_ESCAPE
+    if n - at < LONGEST_ESCAPE and is_cut_escape(s, at, n):
+        m.starved = True
+        m.now.at, m.now.stage = at, STAGE_CUT_OFF
+        return 0
+    if not m.final:
+        await_context(m, s, at, n)
+    cdef uint32_t following = s[at + 1]
+    if at >= string.path_end:
+        string.path_end = path_end(s, string.inside, at, n, m.now.edit_count > 0)
+    if at < string.path_end:
+        length = 2 if following == c'"' and not structure_follows(m, s, at + 2, n) else 0
+    elif is_control_letter(following):
+        if is_latex(s, string.inside, at, n):
+            length, kind = 0, FIX_LATEX
+        elif following in (c'b', c'f') and (string.has_invalid_escape or has_invalid_escape(s, at, n)):
+            length = 0
+    elif following == c'"':
+        string.odd_escaped_quotes ^= True
+    elif following == c"'":
+        m.now.at = at + 2
+        return edit(m, FIX_UNLISTED if string.mark == c"'" else kind, at, 1, b"")
+    elif following in (c'x', c'U'):  # Python's
+        length = 4 if following == c'x' else 10
+        code = hex_value(s, at + 2, length - 2, n)
+        if 0 <= code <= 0x10FFFF:
+            m.now.at = at + length
+            return edit_to_escape(m, kind, at, length, code)
+        length = 0
+    if length:
+        m.now.at = at + length
+        return 0
+    string.has_invalid_escape |= kind == FIX_INVALID_ESCAPE
+    return edit(m, kind, at, 1, b"\\\\")
+
+
+cdef int take_control(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) except -1:
+    cdef OpenString* string = &m.now.string
+    cdef Py_ssize_t end
+    if s[at] == c'\n' and not string.is_triple:
+        if string.is_key:
+            return fail(m, FAULT_NO_COLON, at)
+        end = end_before_closers(m, s, at, n)
+        if end:
+            if string.has_lone_quote or string.in_quotation:
+                return fail(m, FAULT_STRING_END, end)
+            return supply_closing_quote(m, s, end)
+        string.has_line_break = True
+    return edit_to_escape(m, FIX_CONTROL_CHARACTER, at, 1, s[at])
+
+
+cdef int read_string(Mender* m, const char_t* s, Py_ssize_t n) except -1:
+    cdef uint32_t mark = m.now.string.mark, other = mark, curly = mark
+    if mark == <uint32_t>LEFT_SINGLE:
+        other, curly = c"'", RIGHT_SINGLE
+    elif mark > 127:
+        curly = RIGHT_DOUBLE
+    cdef Py_ssize_t at = fp_find(s, sizeof(char_t), m.now.at, n, c'"', c'\\', other, curly, True)
+    if not m.final and at > m.now.at:  # keep this much, whatever becomes of the special character
+        m.now.at = at
+        return 0
+    if at == n:
+        m.starved = True
+        m.now.at, m.now.stage = n, STAGE_CUT_OFF
+        return 0
+    m.now.at = at + 1
+    if s[at] == c'\\':
+        return take_backslash(m, s, at, n)
+    return take_control(m, s, at, n) if s[at] < c' ' else take_quote(m, s, at, n)

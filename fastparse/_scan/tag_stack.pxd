@@ -1,0 +1,44 @@
+cimport cython
+from libc.stdint cimport uint32_t
+
+from .quoting cimport Quotes
+from .tag_syntax cimport Tag
+
+cdef enum:
+    FIRST_BUCKETS = 8
+
+cdef struct Mark:
+    Tag tag
+    Py_ssize_t closer      # of an opener: the mark that closes it, or NOWHERE
+    Py_ssize_t below       # the opener under it on the stack
+    Py_ssize_t in_bucket   # the next one down with the same bucket
+    uint32_t hash
+    bint is_raw
+    bint is_rejected
+
+
+@cython.final
+@cython.no_gc
+cdef class TagStack:
+    cdef object text
+    cdef frozenset names
+    cdef frozenset raw
+    cdef object accept
+    cdef set never_closed
+    cdef Mark* marks       # in order of offset
+    cdef Py_ssize_t count
+    cdef Py_ssize_t capacity
+    cdef Py_ssize_t top
+    cdef Py_ssize_t* buckets
+    cdef Py_ssize_t bucket_count
+    cdef Py_ssize_t first_buckets[FIRST_BUCKETS]
+    cdef Quotes quotes
+    cdef Py_ssize_t position
+    cdef Py_ssize_t markup_end
+    cdef Py_ssize_t no_cdata_end_before
+
+    cdef int advance(self, object text, Py_ssize_t n, bint final) except -1
+    cdef int hide(self, Py_ssize_t end) except -1
+
+
+cdef TagStack new_tag_stack()

@@ -1,0 +1,53 @@
+"""What fastparse raises when it cannot give the right answer."""
+
+from typing import Any, ClassVar
+
+
+class ParseError(ValueError):
+    """The reply does not hold what was asked for. `kind` names the subclass in logs and batch rows."""
+
+    kind: ClassVar[str] = "parse"
+
+
+class NoJsonError(ParseError):
+    """The answer holds no JSON."""
+
+    kind = "no_json"
+
+
+class InvalidJsonError(ParseError):
+    """The answer's JSON has no single safe reading, or does not fit `type`."""
+
+    kind = "invalid_json"
+
+
+class TruncatedError(ParseError):
+    """The answer's JSON was cut off; `partial` is what was there."""
+
+    kind = "truncated"
+
+    def __init__(self, message: str, partial: Any = None) -> None:
+        super().__init__(message)
+        self.partial = partial
+
+
+class AmbiguousError(ParseError):
+    """Several values could be the answer; `matches` holds a `JsonMatch` for each readable one."""
+
+    kind = "ambiguous"
+
+    def __init__(self, message: str, matches: list[Any] | None = None) -> None:
+        super().__init__(message)
+        self.matches = matches or []
+
+
+class LimitError(ParseError):
+    """The input is past a documented limit."""
+
+    kind = "limit"
+
+
+def place(text: str, offset: int) -> str:
+    """An offset as people count it."""
+    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    return f"line {line}, column {column}"
