@@ -7,7 +7,7 @@ import regex
 
 TYPE_NAMES = frozenset({"string", "str", "number", "integer", "int", "float", "boolean", "bool", "array", "object"})
 _SCHEMA_WORDS = frozenset({"type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"})
-_PLACEHOLDER = r"(?is)<[^<>]+>|\[[^\[\]]+\]|\{[^{}]+\}|[^.…]{0,40}(?:\.\.\.|…)|_{2,}|\?+|your[ _].*|.*[ _]here|\w+(?: ?\| ?\w+)+"
+_PLACEHOLDER = r"(?is)<[^<>]+>|\[[^\[\]]+\]|\{[^{}]+\}|（[^（）]+）|[^.…]{0,40}(?:\.\.\.|…)|_{2,}|\?+|your[ _].*|.*[ _]here|\w+(?: ?\| ?\w+)+"
 
 
 def _leaves(value: Any) -> Iterator[Any]:

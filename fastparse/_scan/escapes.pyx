@@ -23,7 +23,7 @@ LATEX_COMMANDS = """
     triangledown triangleleft triangleq triangleright
 """.split()
 # Commands that a line or a column of ordinary text could start like: they count only inside a formula.
-LATEX_COMMANDS_IN_FORMULAS = "ne neg ni nless not nu ref tag tan tau to top tt".split()
+LATEX_COMMANDS_IN_FORMULAS = "ne neg ni nless not nu ref tag tan tau to top".split()
 
 cdef enum:
     TABLE_SIZE = 1024
@@ -89,7 +89,8 @@ cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_s
     cdef uint8_t scope = command_scopes[slot_of(packed_word(s, backslash + 1, n))]
     if scope != IN_FORMULAS:
         return scope == ANYWHERE
-    if s[backslash + 1] == c't' and peek(s, backslash + 4, n) in (c'(', c'^', c'_', c'{'):
+    if s[backslash + 1] == c't' and (  # where no tab would stand
+            s[backslash - 1] in (c' ', c'{', c'(') or peek(s, backslash + 4, n) in (c'(', c'^', c'_', c'{')):
         return True
     return in_inline_formula(s, floor, backslash, n)
 

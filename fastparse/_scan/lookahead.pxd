@@ -56,7 +56,7 @@ cdef inline bint is_quote(uint32_t ch) noexcept nogil:
 
 cdef inline bint can_close(uint32_t mark, uint32_t ch) noexcept nogil:
     """Whether a quote is of the kind that ends a string opened with `mark`."""
-    if mark in (c'"', c"'"):
+    if mark < 128:
         return ch == mark
     if mark == <uint32_t>LEFT_SINGLE:
         return ch in (RIGHT_SINGLE, c"'")

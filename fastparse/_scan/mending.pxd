@@ -71,8 +71,9 @@ cdef struct Edit:
 cdef struct OpenString:
     Py_ssize_t inside
     Py_ssize_t path_end
-    Py_ssize_t counted_to   # the next three describe the string's text up to here
+    Py_ssize_t counted_to   # the next four describe the string's text up to here
     int brackets            # open brackets
+    bint has_stray_closer
     bint in_fence
     bint in_curly_quotes
     bint in_quotation       # between two unescaped inner quotes

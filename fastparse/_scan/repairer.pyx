@@ -24,7 +24,7 @@ from .mending cimport (
     STAGE_COLON, STAGE_CUT_OFF, STAGE_FIRST, STAGE_IN_STRING, STAGE_KEY, STAGE_TOO_DEEP, STAGE_VALUE, STAGE_WHOLE,
     Container, Kind, Mender, Progress, Stage, edit, end_value, fail, in_object, look,
 )
-from .strings cimport open_string, read_string
+from .strings cimport open_string, read_in_escaped_quotes, read_string
 from .text cimport MAX_DEPTH, char_t, skip_space_back
 
 
@@ -226,6 +226,8 @@ cdef int read_key(Mender* m, const char_t* s, Py_ssize_t n) except -1:
     cdef Py_ssize_t start = m.now.at
     if is_quote(s[start]):
         return open_string(m, s, start, n, True)
+    if s[start] == c'\\' and look(m, s, start + 1, n) == c'"':
+        return read_in_escaped_quotes(m, s, n, True)
     m.now.string.mark = 0
     cdef Py_ssize_t end = bare_key_end(m, s, start, n)
     if end == start:
@@ -252,8 +254,10 @@ cdef inline int read_colon(Mender* m, const char_t* s) except -1:
 
 cdef inline int read_value(Mender* m, const char_t* s, Py_ssize_t n) except -1:
     cdef uint32_t ch = plain(s[m.now.at])
-    if is_quote(ch):
+    if is_quote(ch) or (ch == c'`' and look(m, s, m.now.at + 1, n) != ch):
         return open_string(m, s, m.now.at, n, False)
+    if ch == c'\\' and look(m, s, m.now.at + 1, n) == c'"':
+        return read_in_escaped_quotes(m, s, n, False)
     if ch in (c'{', c'[') or (ch == c'(' and opens_tuple(m, s, m.now.at, n)):
         return open_container(m, s, n)
     return read_bare_value(m, s, m.now.at, n)

@@ -112,6 +112,16 @@ cdef inline bint closes_line(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexc
     return peek(s, at, n) == c'\n' or after_word(s, at, n, b"</") or after_word(s, at, n, b"// ")
 
 
+cdef inline bint in_statement(const char_t* s, Py_ssize_t floor, Py_ssize_t before, Py_ssize_t end,
+                              Py_ssize_t n) noexcept nogil:
+    """Code without a fence: the value is returned, assigned or passed to a call, and that ends the line."""
+    if s[before - 1] == c'(':
+        return before - 2 >= floor and is_identifier_part(s[before - 2]) and peek(s, end, n) in (c')', c',')
+    if s[before - 1] == c'=':
+        return closes_line(s, end, n) and peek(s, end, n) != c'.'
+    return ends_with(s, floor, before, b"return", 6) and s[before - 6] == c'r' and starts_line(s, floor, before - 6)
+
+
 cdef inline Surroundings survey(Scene* scene, const char_t* s, Span span, bint is_whole) noexcept nogil:
     cdef Surroundings around
     cdef Py_ssize_t floor = scene.piece.start, n = scene.piece.end
@@ -127,7 +137,8 @@ cdef inline Surroundings survey(Scene* scene, const char_t* s, Span span, bint i
     around.is_marked = (around.in_json_fence and (around.starts_line or before == scene.floor)) or (
         previous == c'>' and frame_follows and ends_with(s, floor, before, b"<answer>", 8))
     around.fills_element = previous == c'>' and frame_follows and (after < n or not is_whole)
-    around.in_code = fenced and not (around.in_json_fence or around.fills_frame or around.fills_element)
+    around.in_code = not (around.in_json_fence or around.fills_frame or around.fills_element) and (
+        fenced or (not around.starts_line and in_statement(s, floor, before, span.end, n)))
     around.has_own_lines = around.fills_frame or ((not is_whole or closes_line(s, span.end, n)) and (
         around.starts_line or find(s, span.start, span.end, c'\n') < span.end))
     around.in_formula = previous in (c'$', c'=') or (previous == c'[' and before - 2 >= floor and s[before - 2] == c'\\')

@@ -15,7 +15,9 @@ from .lookahead cimport (
     gap_at, is_frame, is_quote, plain, tail_of, what_is,
 )
 from .mending cimport END_OF_TEXT, IN_DOUBLED_OBJECT, LOOKAHEAD, Mender, OpenString, in_object, look
-from .text cimport char_t, is_alnum, is_digit, is_space, skip_blanks_back, skip_space, skip_space_back
+from .text cimport (
+    after_word, char_t, is_alnum, is_digit, is_space, peek, skip_blanks, skip_blanks_back, skip_space, skip_space_back,
+)
 
 cdef enum Evidence:
     EVIDENCE_AGAINST
@@ -33,6 +35,7 @@ cdef void count_to(OpenString* string, const char_t* s, Py_ssize_t end) noexcept
         if ch in (c'{', c'[', c'('):
             string.brackets += 1
         elif ch in (c'}', c']', c')'):
+            string.has_stray_closer |= not string.brackets and ch != c')'
             string.brackets -= string.brackets > 0
         elif ch == c'`':
             string.in_fence ^= at >= string.inside + 2 and s[at - 1] == s[at - 2] == ch != s[at - 3]
@@ -69,17 +72,31 @@ cdef Evidence after_closers(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
     return EVIDENCE_NONE if following == NEXT_OTHER else EVIDENCE_STRONG
 
 
+cdef bint comment_ends_string(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept:
+    """A would-be comment whose first line has an odd quote, or ends as a member does, is the rest of the string."""
+    cdef bint odd = False
+    at = skip_space(s, at + (s[at] == c','), end)
+    cdef Py_ssize_t last = at
+    while at < end and s[at] != c'\n':
+        odd ^= s[at] == c'"' and not (is_digit(s[at - 1]) and peek(s, at + 1, end) == c' ')
+        last = last if is_space(s[at]) else at
+        at += 1
+    return odd or (last < end and s[last] == c',' and s[last - 1] == c'"')
+
+
 cdef Evidence evidence_at(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
     cdef OpenString* string = &m.now.string
     cdef Py_ssize_t reach = 0 if string.in_quotation else LOOKAHEAD  # `#` and `//` in quoted code are its own
     cdef Gap gap = gap_at(m, s, at, n, reach)
-    cdef bint comma = False, new_line = gap.has_line_break
+    cdef bint comma = False, new_line = gap.has_line_break, is_plain = gap.is_plain
     cdef Evidence evidence = EVIDENCE_WEAK
     cdef Next following = what_is(m, s, gap.end, n)
     while following == NEXT_COMMA and gap.end < at + LOOKAHEAD:
         gap = gap_at(m, s, gap.end + 1, n, reach)
-        comma, new_line = True, new_line or gap.has_line_break
+        comma, new_line, is_plain = True, new_line or gap.has_line_break, is_plain and gap.is_plain
         following = what_is(m, s, gap.end, n)
+    if not is_plain and comment_ends_string(s, at, gap.end):
+        return EVIDENCE_NONE
     if following == NEXT_END:
         return EVIDENCE_SURE
     if following == NEXT_CLOSER:
@@ -172,7 +189,8 @@ cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
     cdef Verdict verdict = judge_as_next(m, s, at, n)
     if verdict != QUOTE_INNER:
         return verdict
-    if joins_strings(m, s, at + 1, n) and not is_nested(string, s, at):
+    if (joins_strings(m, s, at + 1, n) or (after == c',' and gap_at(m, s, at + 2, n, 0).has_line_break)) and (
+            not is_nested(string, s, at)):
         return QUOTE_CLOSES
     if at == string.inside or precedes_quotation(before) or is_alnum(after) or before == s[at] or after == s[at]:
         string.in_quotation = s[at] == c'"' or not is_alnum(before)  # not an apostrophe
@@ -181,9 +199,9 @@ cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
     if string.in_curly_quotes or string.odd_escaped_quotes or evidence == EVIDENCE_AGAINST:
         string.in_curly_quotes = string.odd_escaped_quotes = False
         return QUOTE_INNER
-    cdef Gap gap = gap_at(m, s, at + 1, n, LOOKAHEAD)
+    cdef Gap gap = gap_at(m, s, at + 1, n, 0)
     cdef uint32_t following = plain(look(m, s, gap.end, n))
-    if is_quote(following) or following == c':' or (
+    if following == s[at] or following == c':' or (
             not string.brackets and (gap.has_line_break or following in (c',', c'}', c']'))
             and not (is_digit(before) and following == c',' and in_object(m, m.now.depth) and not gap.has_line_break
                      and what_is(m, s, skip_space(s, gap.end + 1, n), n) == NEXT_OTHER)):
@@ -197,6 +215,8 @@ cdef Verdict judge_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n
     if string.is_key:
         return judge_in_key(m, s, at, n)
     cdef Evidence evidence = evidence_at(m, s, at + 1, n)
+    if evidence < EVIDENCE_WEAK and s[at - 1] == s[at + 1] != s[at] and s[at - 1] in (c"'", c'`'):
+        return QUOTE_INNER  # the character itself, quoted
     if not string.in_quotation:
         return QUOTE_CLOSES if evidence >= EVIDENCE_WEAK else judge_unpaired(m, s, at, n, evidence)
     if evidence == EVIDENCE_SURE or (evidence == EVIDENCE_STRONG and not is_nested(string, s, at)):
@@ -229,3 +249,14 @@ cdef Py_ssize_t end_before_closers(Mender* m, const char_t* s, Py_ssize_t line_b
     if string.counted_to > closers or is_nested(string, s, end) or after_closers(m, s, closers, n, True) != EVIDENCE_STRONG:
         return 0
     return end
+
+
+cdef bint next_block_starts(Mender* m, const char_t* s, Py_ssize_t line_break, Py_ssize_t n) noexcept:
+    """A closing fence and then a json fence: the model gave the string up and started again."""
+    cdef Py_ssize_t at = skip_blanks(s, line_break + 1, n)
+    if look(m, s, at, n) != c'`' or not is_frame(m, s, at, n):
+        return False
+    count_to(&m.now.string, s, line_break)
+    at = skip_space(s, at + 3, n)
+    look(m, s, at + 6, n)
+    return not m.now.string.in_fence and after_word(s, at, n, b"```json")

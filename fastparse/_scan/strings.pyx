@@ -5,6 +5,7 @@ Each call passes over plain text with the vector search and settles one special 
 
 from libc.stdint cimport uint32_t
 from libc.stdio cimport snprintf
+from libc.string cimport memset
 
 from .escapes cimport (
     ESCAPE_LOOKAROUND, escape_length, has_invalid_escape, hex_value, is_control_letter, is_latex, needs_context,
@@ -17,7 +18,8 @@ from .mending cimport (
     OpenString, edit, end_value, fail, look, take_back_edits,
 )
 from .string_end cimport (
-    QUOTE_CLOSES, QUOTE_INNER, QUOTE_STARTS_NEXT, Verdict, end_before_closers, judge_quote, structure_follows,
+    QUOTE_CLOSES, QUOTE_INNER, QUOTE_STARTS_NEXT, Verdict, end_before_closers, judge_quote, next_block_starts,
+    structure_follows,
 )
 from .text cimport char_t, choose_vector_level, fp_find, is_alnum, skip_space_back
 
@@ -28,16 +30,19 @@ cdef enum:
 
 
 cdef void start_string(Mender* m, Py_ssize_t inside, uint32_t mark, bint is_key) noexcept:
-    cdef OpenString fresh = OpenString(inside, 0, inside, 0, False, False, False, mark, False, is_key, False, False,
-                                       False, False, False, False)
-    m.now.string, m.now.at, m.now.stage = fresh, inside, STAGE_IN_STRING
+    memset(&m.now.string, 0, sizeof(OpenString))
+    m.now.string.inside = m.now.string.counted_to = m.now.at = inside
+    m.now.string.mark, m.now.string.is_key, m.now.stage = mark, is_key, STAGE_IN_STRING
 
 
 cdef int open_string(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint is_key) except -1:
     cdef uint32_t mark = s[at]
-    cdef bint is_triple = not is_key and look(m, s, at + 1, n) == mark and look(m, s, at + 2, n) == mark
-    start_string(m, at + (3 if is_triple else 1), mark, is_key)
-    m.now.string.is_triple = is_triple
+    start_string(m, at + 1, mark, is_key)
+    cdef bint is_triple = not is_key and look(m, s, at + 1, n) == mark and look(m, s, at + 2, n) == mark and (
+        look(m, s, at + 3, n) not in (mark, c',', c'}', c']'))
+    if is_triple:
+        start_string(m, at + 3, mark, is_key)
+        m.now.string.is_triple = True
     if mark != c'"' or is_triple:
         edit(m, FIX_QUOTE_STYLE, at, m.now.at - at, b'"')
     return 0
@@ -51,9 +56,26 @@ cdef inline int close_string(Mender* m, Py_ssize_t end) noexcept:
     return end_value(m, end)
 
 
+cdef int read_in_escaped_quotes(Mender* m, const char_t* s, Py_ssize_t n, bint is_key) except -1:
+    r"""`\"text\"`. With another backslash inside, it is unclear how often the text was escaped."""
+    cdef Py_ssize_t start = m.now.at
+    cdef Py_ssize_t end = fp_find(s, sizeof(char_t), start + 2, n, c'"', c'\\', c'"', c'"', True)
+    start_string(m, start, c'"', is_key)
+    if look(m, s, end + 1, n) != c'"' or s[end] != c'\\':
+        return fail(m, FAULT_STRING_END, start)
+    if look(m, s, end + 2, n) == c'"':  # the escaped quotes are content
+        edit(m, FIX_MISSING_QUOTE, start, 0, b'"')
+        return close_string(m, end + 3)
+    edit(m, FIX_QUOTE_STYLE, start, 1, b"")
+    edit(m, FIX_UNLISTED, end, 1, b"")
+    return close_string(m, end + 2)
+
+
 cdef int supply_closing_quote(Mender* m, const char_t* s, Py_ssize_t end) except -1:
     if m.starved and not m.final:  # the step will be taken back, which cannot restore edits
         return 0
+    if m.now.string.has_stray_closer:
+        return fail(m, FAULT_STRING_END, end)
     cdef bint was_curly = end > m.now.string.inside and s[end - 1] == <uint32_t>RIGHT_DOUBLE and (
         fp_find(s, sizeof(char_t), m.now.string.inside, end, c'\0', LEFT_DOUBLE, c'\0', c'\0', False) == end)
     take_back_edits(m, end)
@@ -176,6 +198,8 @@ cdef int take_control(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) e
             if string.has_lone_quote or string.in_quotation:
                 return fail(m, FAULT_STRING_END, end)
             return supply_closing_quote(m, s, end)
+        if next_block_starts(m, s, at, n):
+            return fail(m, FAULT_STRING_END, at)
         string.has_line_break = True
     return edit_to_escape(m, FIX_CONTROL_CHARACTER, at, 1, s[at])
 

@@ -1,7 +1,7 @@
 """Builds elements from the paired marks, and decides what an opener without a closer means.
 
 - It is text if it looks like code or a word: glued to a name (`List<String>`), holding bare words (`a <b and c> d`),
-  or standing in a sentence. An HTML void element is empty.
+  or standing in a sentence or a line of code. An HTML void element is empty.
 - Any other ends at its parent's closer, at the next opener of its name, at a `<!--` that never ends, or at the end.
 - A mention of an element inside itself does not take its closer away.
 
@@ -16,7 +16,7 @@ from .quoting cimport STANDS_AT_LINE_END, STANDS_IN_SENTENCE, Fences, Standing, 
 from .tag_syntax cimport TAG_BREAK, TAG_CLOSER, TAG_EMPTY, TAG_OPENER, Tag, same_name
 from .text cimport (
     MAX_DEPTH, NOWHERE, after_word, char_at, char_t, data_of, folded, is_alnum, is_identifier_part, length_of,
-    line_start, peek, skip_blanks, skip_space, width_of,
+    line_start, peek, skip_blanks, skip_space, starts_line, width_of,
 )
 
 from ..errors import LimitError, place
@@ -70,8 +70,10 @@ cdef Meaning unclosed_meaning(Builder* builder, const char_t* s, Py_ssize_t floo
     if tag.start > floor and is_identifier_part(s[tag.start - 1]) and not is_alnum(peek(s, tag.end, n)):
         return MEANS_TEXT
     if stands == STANDS_AT_LINE_END and (
-            skip_space(s, tag.end, n) == n or s[skip_blanks(s, line_start(s, floor, tag.start), n)] == c'#'
-            or is_fenced(&builder.fences, s, tag.start, n)):
+            skip_space(s, tag.end, n) == n or s[skip_blanks(s, line_start(s, floor, tag.start), n)] == c'#'):
+        return MEANS_TEXT
+    if not (floor == tag.start and builder.depth) and not starts_line(s, 0, tag.start) and (
+            is_fenced(&builder.fences, s, tag.start, n)):
         return MEANS_TEXT
     return MEANS_OPEN
 
