@@ -1,0 +1,139 @@
+"""Where each kind of log keeps its replies. Only data: `replies` applies it, and `_paths` explains the notation."""
+
+from typing import NamedTuple
+
+from fastparse.batch._paths import Paths
+from fastparse.batch.errors import REFUSAL, REQUEST_FAILED
+
+ITSELF = Paths("")
+NOTHING = Paths()
+
+
+class Layout(NamedTuple):
+    """The parts of one reply."""
+
+    text: Paths
+    thoughts: Paths = NOTHING
+    calls: Paths = NOTHING
+    refusal: Paths = NOTHING
+
+
+class Shape(NamedTuple):
+    marker: Paths  # a record has this shape if the marker selects anything
+    layout: Layout
+    each: Paths = ITSELF  # the choices or turns, in the record
+    body: Paths = ITSELF  # what the layout applies to, in a choice
+    stop: Paths = NOTHING  # the stop reason, in a choice
+    is_chunk: bool = False  # of a stream, so that it may well be empty
+    is_conversation: bool = False  # which may be the prompt of a reply that is stored beside it
+
+
+REASONING = "reasoning|reasoning_content|thinking"
+ANY_STOP = Paths("finish_reason|stop_reason|done_reason|stopReason")
+
+# OpenAI, vLLM, Mistral, Anthropic, Ollama and Bedrock messages do not contradict each other, so one layout reads all.
+MESSAGE = Layout(
+    text=Paths("content", "content[]", "content[type!=thinking|reasoning|reasoning_text].text"),
+    thoughts=Paths(
+        REASONING,
+        "content[type=thinking|reasoning|reasoning_text].thinking|reasoning|text",
+        "content[type=thinking].thinking[].text",
+        "content[].reasoningContent.reasoningText.text",
+    ),
+    calls=Paths("tool_calls[].function|custom", "function_call", "content[type=tool_use]", "content[].toolUse"),
+    refusal=Paths("refusal", "content[].refusal"),
+)
+RESPONSES = Layout(
+    text=Paths("output[type=message][phase!=commentary].content[type=output_text].text"),
+    thoughts=Paths(
+        "output[type=reasoning].summary[].text",
+        "output[type=reasoning].content[].text",
+        "output[phase=commentary].content[].text",
+    ),
+    calls=Paths("output[type=function_call|custom_tool_call]"),
+    refusal=Paths("output[type=message].content[].refusal"),
+)
+GEMINI = Layout(
+    text=Paths("content.parts[thought!=true].text"),
+    thoughts=Paths("content.parts[thought=true].text"),
+    calls=Paths("content.parts[].functionCall|function_call"),
+)
+SHAREGPT = Layout(text=Paths("[from!=function_call].value"), calls=Paths("[from=function_call].value"))
+# What may stand beside a reply that is a field of its own, as in Ollama's `generate`.
+BESIDE_TEXT = Layout(text=NOTHING, thoughts=Paths(REASONING), calls=Paths("tool_calls[].function"))
+
+SHAPES = {
+    "OpenAI chat": Shape(Paths("choices[].message"), MESSAGE, Paths("choices[]"), Paths("message"), ANY_STOP),
+    "OpenAI chat chunk": Shape(
+        Paths("[object=chat.completion.chunk]", "choices[].delta"),
+        MESSAGE,
+        Paths("choices[]"),
+        Paths("delta"),
+        ANY_STOP,
+        is_chunk=True,
+    ),
+    "OpenAI completion": Shape(
+        Paths("[object=text_completion]"), Layout(Paths("text")), Paths("choices[]"), stop=ANY_STOP
+    ),
+    "OpenAI Responses": Shape(
+        Paths("[object=response]", "output[type=message|reasoning|function_call]"),
+        RESPONSES,
+        stop=Paths("incomplete_details.reason", "status"),
+    ),
+    "Gemini": Shape(
+        Paths("candidates[].content.parts", "candidates[].finishReason|finish_reason"),
+        GEMINI,
+        Paths("candidates[]"),
+        stop=Paths("finishReason|finish_reason"),
+    ),
+    "Bedrock Converse": Shape(Paths("output.message.content"), MESSAGE, body=Paths("output.message"), stop=ANY_STOP),
+    "Ollama chat": Shape(Paths("message.role"), MESSAGE, body=Paths("message[role=assistant]"), stop=ANY_STOP),
+    "Anthropic, or one message": Shape(
+        Paths("[role=assistant|user|system|developer|tool].content|tool_calls", "[type=message].content"),
+        MESSAGE,
+        Paths("[role!=user|system|developer|tool]"),
+        stop=ANY_STOP,
+    ),
+    "messages": Shape(
+        Paths("messages|conversations|conversation[].role"),
+        MESSAGE,
+        Paths("messages|conversations|conversation[role=assistant]"),
+        stop=ANY_STOP,
+        is_conversation=True,
+    ),
+    "ShareGPT": Shape(
+        Paths("conversations[].from"),
+        SHAREGPT,
+        Paths("conversations[from=gpt|assistant|function_call]"),
+        is_conversation=True,
+    ),
+}
+
+TEXT_KEYS = ("text", "content", "response", "output", "completion")
+ID_KEYS = ("custom_id", "recordId", "id", "responseId", "response_id", "key")  # the caller's own id comes first
+
+# The batch wrappers of OpenAI and vLLM, Anthropic, Bedrock, and Gemini and Vertex; then any field with a response.
+PAYLOADS = Paths("response.body", "result.message", "modelOutput", *TEXT_KEYS)
+ERRORS = Paths("error", "result.error.error", "result.error", "response.body.error", "response.error")
+ERROR_MESSAGE = Paths("", "message|errorMessage", "code|type|errorCode")
+# Signs of failure that count only where a record holds no reply, each with its message.
+SILENT_FAILURES = (
+    (Paths("promptFeedback|prompt_feedback.blockReason|block_reason"), REFUSAL, "the prompt was blocked: {}"),
+    (Paths("result[type=errored|canceled|expired].type"), REQUEST_FAILED, "the request ended as {}"),
+    (Paths("response.status_code"), REQUEST_FAILED, "HTTP status {}"),
+)
+VERTEX_STATUS = ("request", "status")  # where Vertex echoes the request, a status that is not empty is its error
+
+CUT_OFF_STOPS = frozenset({"length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"})
+FAILED_STOPS = {
+    **dict.fromkeys(("refusal", "content_filter", "content_filtered", "guardrail_intervened"), REFUSAL),
+    **dict.fromkeys(("safety", "recitation", "blocklist", "prohibited_content", "spii", "image_safety"), REFUSAL),
+    **dict.fromkeys(("malformed_function_call", "malformed_tool_use", "malformed_model_output"), REQUEST_FAILED),
+    **dict.fromkeys(("error", "abort", "failed", "cancelled"), REQUEST_FAILED),
+}
+
+
+def telling_keys() -> set[str]:
+    """The top-level keys that may make a record more than an id and a text."""
+    markers = (shape.marker for shape in SHAPES.values())
+    return {key for paths in (*markers, *BESIDE_TEXT, ANY_STOP, PAYLOADS, ERRORS) for key in paths.top_keys()}

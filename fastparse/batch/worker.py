@@ -1,0 +1,51 @@
+"""Pieces in, rows out: the one function that every engine runs."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from fastparse.batch._rows import RowMaker
+from fastparse.batch.options import Options
+from fastparse.batch.pieces import Piece
+from fastparse.batch.readers import Reader
+from fastparse.batch.summary import Summary
+from fastparse.batch.writers import write_rows
+
+
+class Task(NamedTuple):
+    number: int
+    pieces: tuple[Piece, ...]
+    options: Options
+    output_format: str
+    part: Path  # where to write
+
+
+def convert(
+    pieces: Iterable[Piece],
+    file: IO[bytes],
+    output_format: str,
+    options: Options,
+    on_read: Callable[[int], None] | None = None,
+) -> Summary:
+    summary = Summary()
+
+    def count(size: int) -> None:
+        summary.bytes_read += size
+        if on_read:
+            on_read(size)
+
+    reader, maker = Reader(options, count), RowMaker(options)
+    blocks = (maker.make(piece.source.name, records) for piece in pieces for records in reader.read(piece))
+    write_rows(file, blocks, output_format, options)
+    summary.add(maker.summary())
+    return summary
+
+
+def run_task(task: Task) -> Summary:
+    # Ray runs a task again when it loses touch with a worker, and the first attempt may still be writing.
+    attempt = task.part.with_name(f"{task.part.name}.{os.urandom(8).hex()}")
+    with attempt.open("wb") as file:
+        summary = convert(task.pieces, file, task.output_format, task.options)
+    attempt.replace(task.part)
+    return summary
