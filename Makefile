@@ -23,7 +23,7 @@ lint: $(VENV)/.built $(VENV)/.group-lint
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_SOURCES)
 	$(BIN)/mypy
-	$(BIN)/stubtest $(STUBBED_MODULES)
+	$(BIN)/stubtest --allowlist .ci/stubtest-allowlist $(STUBBED_MODULES)
 
 bench: $(VENV)/.built $(VENV)/.group-bench
 	$(BIN)/python -m benchmarks $(ARGS)

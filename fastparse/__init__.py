@@ -8,11 +8,14 @@ from ._scan.candidate import JsonMatch
 from ._scan.mending import Repair
 from ._scan.nodes import Node
 from ._scan.think_answer import ThinkAnswer
+from ._stream.events import Event
+from ._stream.stream import Stream
 from ._tags import FuzzyXMLParser, extract_tags, parse_tags
 from .errors import AmbiguousError, InvalidJsonError, LimitError, NoJsonError, ParseError, TruncatedError
 
 __all__ = [
     "AmbiguousError",
+    "Event",
     "FuzzyXMLParser",
     "InvalidJsonError",
     "JSONOutputParser",
@@ -23,6 +26,7 @@ __all__ = [
     "ParseError",
     "Repair",
     "Response",
+    "Stream",
     "ThinkAnswer",
     "TruncatedError",
     "extract_all_jsons",

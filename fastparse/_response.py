@@ -50,7 +50,9 @@ class Response:
     def _candidates(self) -> list[Candidate]:
         if self._found is None:
             wants_list, repair = self._options.shape.wants_list, self._options.repair
-            self._found = candidates_of(self.text, self._table, self._starts_in_thought, wants_list, repair, self._reply)
+            self._found = candidates_of(
+                self.text, self._table, self._starts_in_thought, wants_list, repair, self._reply
+            )
         return self._found
 
     @property

@@ -1,5 +1,6 @@
 """The JSON that the model meant."""
 
+import builtins
 from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 from .._delimiters import DEFAULT_TABLE, Delimiters, table_for
@@ -14,7 +15,6 @@ from .shapes import shape_of
 
 T = TypeVar("T")
 Pick: TypeAlias = Literal["first", "last", "largest"]
-_Type = type
 
 _NO_JSON = "the reply holds no JSON object or array outside its thoughts; brackets in prose and code do not count"
 
@@ -70,7 +70,7 @@ def parse_json(
     text: str,
     /,
     *,
-    type: _Type[T],
+    type: builtins.type[T],
     repair: bool = True,
     partial: bool = False,
     pick: Pick | None = None,

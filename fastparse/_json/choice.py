@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections.abc import Callable, Hashable
 from itertools import pairwise
 
-from .._scan.candidate import Setting
+from .._scan.candidate import MARKED_SETTING, SENTENCE_SETTING
 from .._scan.splitter import Splitter
 from ..errors import AmbiguousError, place
 from .cues import announces_answer
-from .echoes import Identities, field_names, is_schema, is_template
+from .echoes import Identities, echoes_prompt, field_names
 from .readings import Options, Reading, answer_elements
 
 PICKS: dict[str, Callable[[list[Reading]], Reading]] = {
@@ -30,8 +30,7 @@ def _without(readings: list[Reading], loses: Callable[[Reading], object], reason
 
 
 def _echoes_prompt(reading: Reading) -> bool:
-    value = reading.whole_value
-    return is_schema(value) or is_template(value)
+    return echoes_prompt(reading.whole_value)
 
 
 def _without_filled_in_echoes(readings: list[Reading]) -> list[Reading]:
@@ -39,7 +38,7 @@ def _without_filled_in_echoes(readings: list[Reading]) -> list[Reading]:
     filled = {
         field_names(reading.plain.value)
         for reading in readings
-        if reading.plain and reading.setting >= Setting.IN_SENTENCE and not _echoes_prompt(reading)
+        if reading.plain and reading.setting >= SENTENCE_SETTING and not _echoes_prompt(reading)
     } - {frozenset()}
     return _without(
         readings,
@@ -55,13 +54,13 @@ def _mark_answer_elements(readings: list[Reading], reply: Splitter) -> None:
         best = max((reading.setting for reading in inside), default=None)
         for reading in inside:
             if reading.setting == best:
-                reading.setting = Setting.MARKED
+                reading.setting = MARKED_SETTING
 
 
 def _promote_corrections(readings: list[Reading], text: str) -> None:
     """A value announced as replacing one with the same keys is its equal, even inside a sentence."""
     for earlier, later in pairwise(readings):
-        if earlier.setting > later.setting >= Setting.IN_SENTENCE and earlier.plain and later.plain:
+        if earlier.setting > later.setting >= SENTENCE_SETTING and earlier.plain and later.plain:
             keys = field_names(earlier.plain.value)
             if keys and keys == field_names(later.plain.value) and announces_answer(text, earlier.end, later.start):
                 later.setting = earlier.setting
@@ -79,7 +78,9 @@ def _without_superseded(readings: list[Reading], text: str) -> list[Reading]:
 def _among_equals(readings: list[Reading], text: str) -> list[Reading]:
     identities = Identities()
     identity: dict[Reading, Hashable] = {
-        reading: text[reading.start : reading.end] if reading.whole_value is None else identities.of(reading.whole_value)
+        reading: text[reading.start : reading.end]
+        if reading.whole_value is None
+        else identities.of(reading.whole_value)
         for reading in readings
     }
     readings = _without(readings, _echoes_prompt, "it is a schema or template")
@@ -91,7 +92,9 @@ def _among_equals(readings: list[Reading], text: str) -> list[Reading]:
 
 def choose(readings: list[Reading], reply: Splitter, options: Options) -> Reading:
     text = reply.text
-    readings = _without(readings, lambda reading: not reading.could_fit(text, options.shape), "it does not fit the type")
+    readings = _without(
+        readings, lambda reading: not reading.could_fit(text, options.shape), "it does not fit the type"
+    )
     readings = _without_filled_in_echoes(readings)
     _mark_answer_elements(readings, reply)
     _promote_corrections(readings, text)
@@ -103,8 +106,9 @@ def choose(readings: list[Reading], reply: Splitter, options: Options) -> Readin
         return readings[-1]
     if options.pick is None:
         places = "; ".join(place(text, reading.start) for reading in readings[:_PLACES_LISTED])
+        more = "; ..." if len(readings) > _PLACES_LISTED else ""
         raise AmbiguousError(
-            f"{len(readings)} JSON values could be the answer, at {places}{'; ...' * (len(readings) > _PLACES_LISTED)}. "
+            f"{len(readings)} JSON values could be the answer, at {places}{more}. "
             'pick="first", "last" or "largest" chooses one, and find_all_json returns them all',
             [reading.match for reading in readings if reading.match],
         )

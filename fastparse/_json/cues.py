@@ -12,11 +12,14 @@ CUES = {
         r"sorry|apolog\w+|oops|wait|actually|my (?:mistake|bad|error)|made an? (?:mistake|error)|scratch that",
         r"(?:let me|let's|I'll|I will|I need to) (?:fix|correct|redo|revise|try again)|I meant",
     ),
-    "Chinese": ("最[终終](?:的)?(?:答案|结果|結果|输出|輸出|回答|版本|JSON)|更正|更新后|修正|纠正|糾正|改正|抱歉|对不起|正[确確]的?(?:答案|结果|输出)",),
+    "Chinese": (
+        "最[终終](?:的)?(?:答案|结果|結果|输出|輸出|回答|版本|JSON)|更正|更新后|修正|纠正|糾正|改正|抱歉|对不起|正[确確]的?(?:答案|结果|输出)",
+    ),
     "Japanese": ("最終(?:的な)?(?:回答|答え|結果|出力)|訂正|すみません|申し訳|正しくは",),
     "Korean": (r"최종\s*(?:답|결과|출력)|수정[된본]|정정|죄송",),
     "Russian": (r"(?:окончательн|итогов|финальн|правильн)\w+ (?:ответ|результат|вариант)|исправ\w+|извините",),
-    "Spanish, Portuguese": (r"(?:respuesta|resposta|resultado) (?:final|correct[ao]|corret[ao])|corr[ei]gid[ao]|corrección|correção|perdón|desculpe",),
+    "Spanish": (r"(?:respuesta|resultado) (?:final|correct[ao])|corregid[ao]|corrección|perdón",),
+    "Portuguese": (r"(?:resposta|resultado) (?:final|corret[ao])|corrigid[ao]|correção|desculpe",),
     "French": (r"(?:réponse|résultat) (?:finale?|correcte?)|corrigée?|désolée?",),
     "German": (r"(?:endgültige|finale|richtige)s? (?:Antwort|Ergebnis)|korrigiert\w*|Korrektur|Entschuldigung",),
 }

@@ -7,7 +7,13 @@ import regex
 
 TYPE_NAMES = frozenset({"string", "str", "number", "integer", "int", "float", "boolean", "bool", "array", "object"})
 _SCHEMA_WORDS = frozenset({"type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"})
-_PLACEHOLDER = r"(?is)<[^<>]+>|\[[^\[\]]+\]|\{[^{}]+\}|（[^（）]+）|[^.…]{0,40}(?:\.\.\.|…)|_{2,}|\?+|your[ _].*|.*[ _]here|\w+(?: ?\| ?\w+)+"
+_PLACEHOLDERS = (
+    r"<[^<>]+>|\[[^\[\]]+\]|\{[^{}]+\}|（[^（）]+）",  # a description in brackets
+    r"[^.…]{0,40}(?:\.\.\.|…)|_{2,}|\?+",  # a blank
+    r"your[ _].*|.*[ _]here",
+    r"\w+(?: ?\| ?\w+)+",  # the choices
+)
+_PLACEHOLDER = "(?is)" + "|".join(_PLACEHOLDERS)
 
 
 def _leaves(value: Any) -> Iterator[Any]:
@@ -39,6 +45,10 @@ def is_template(value: Any) -> bool:
     )
 
 
+def echoes_prompt(value: Any) -> bool:
+    return is_schema(value) or is_template(value)
+
+
 def field_names(value: Any) -> frozenset[str]:
     """The keys of an object, of an array's first object, or that a schema describes."""
     if is_schema(value):
@@ -55,7 +65,7 @@ class Identities:
         self.nested: set[int] = set()
 
     def of(self, value: Any) -> int:
-        key: Hashable = (type(value), repr(value) if isinstance(value, int | float) else value)
+        key: Any = (type(value), repr(value) if isinstance(value, int | float) else value)
         if isinstance(value, dict | list):
             inside = list(map(self.of, value.values() if isinstance(value, dict) else value))
             self.nested.update(inside)

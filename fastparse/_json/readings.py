@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from .._scan.candidate import Candidate, JsonMatch, Setting
+from .._scan.candidate import MARKED_SETTING, Candidate, JsonMatch
 from .._scan.nodes import inner_spans, tree_of_answer
 from .._scan.splitter import Splitter
 from ..errors import InvalidJsonError, LimitError, ParseError, TruncatedError, place
@@ -92,7 +92,10 @@ def _frames(reply: Splitter) -> Iterator[tuple[int, int]]:
     if len(pieces) == 1:
         yield pieces[0]
     for start, end in pieces:
-        yield from (fence.span(1) for fence in regex.finditer(r"(?is)```json\b(.*?)(?:```|$)", reply.text, pos=start, endpos=end))
+        yield from (
+            fence.span(1)
+            for fence in regex.finditer(r"(?is)```json\b(.*?)(?:```|$)", reply.text, pos=start, endpos=end)
+        )
     yield from answer_elements(reply)
 
 
@@ -103,12 +106,12 @@ def scalars(reply: Splitter, shape: Shape) -> Iterator[Reading]:
         source = frame.strip()
         if not source or source[0] not in '"-0123456789tfn' or source == "-Infinity":
             continue
-        start += frame.index(source[0])
+        first = start + frame.index(source[0])
         try:
             value = json.loads(source)
         except json.JSONDecodeError:
             continue
         except ValueError as error:
-            raise LimitError(f"the integer at {place(reply.text, start)} is too long: {error}") from None
-        span = (start, start + len(source))
-        yield Reading(span, Setting.MARKED, JsonMatch(value, source, span), shape)
+            raise LimitError(f"the integer at {place(reply.text, first)} is too long: {error}") from None
+        span = (first, first + len(source))
+        yield Reading(span, MARKED_SETTING, JsonMatch(value, source, span), shape)

@@ -2,7 +2,7 @@ cimport cython
 
 from .mending cimport Edit, Fault, Stage
 
-cpdef enum Setting:  # worst first
+cdef enum Setting:  # worst first
     PROSE
     IN_CODE
     NUMBERS_IN_SENTENCE

@@ -11,6 +11,9 @@ from json import JSONDecodeError, JSONDecoder
 
 from ..errors import InvalidJsonError, LimitError, place
 
+SENTENCE_SETTING = <int>IN_SENTENCE
+MARKED_SETTING = <int>MARKED
+
 cdef object scan_once = JSONDecoder().scan_once
 
 
@@ -74,10 +77,6 @@ cdef class Candidate:
     def problem(self):
         """Why no repair is safe; None if one is."""
         return describe(self.fault) if self.stage == STAGE_FAILED else None
-
-    @property
-    def repairs(self):
-        return repairs_of(self.edits, self.edit_count)
 
     cpdef str text(self):
         if self.edit_count:

@@ -1,6 +1,6 @@
 """An element's own text: what lies between its children, trimmed, without the indentation that its lines share."""
 
-from .tag_syntax cimport TAG_CDATA
+from .tag_syntax cimport TAG_CDATA, TAG_THOUGHTS
 from .tag_tree cimport Element
 from .text cimport PyUnicode_FindChar, char_at, find_in, length_of, substring, trimmed
 
@@ -87,3 +87,18 @@ cdef str own_text(TagTree tree, Span inside, Py_ssize_t first_child, Py_ssize_t 
         at, index = child.span.end, child.after
     add_piece(pieces, text, at, inside.end)
     return joined(text, pieces) if pieces else ""
+
+
+cdef str trimmed_inside(TagTree tree, Py_ssize_t index):
+    """Verbatim, but for any reasoning that was cut out of the tree."""
+    cdef Span rest = tree.elements[index].inner
+    cdef list parts = None
+    for inner in range(index + 1, tree.elements[index].after):
+        if tree.elements[inner].kind == TAG_THOUGHTS:
+            parts = parts or []
+            parts.append(substring(tree.text, rest.start, tree.elements[inner].span.start))
+            rest.start = tree.elements[inner].span.end
+    if parts:
+        return ("".join(parts) + substring(tree.text, rest.start, rest.end)).strip()
+    rest = trimmed(tree.text, rest.start, rest.end)
+    return substring(tree.text, rest.start, rest.end)

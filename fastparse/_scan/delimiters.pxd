@@ -29,6 +29,7 @@ cdef class DelimiterTable:
     cdef uint64_t fits[WINDOW][SLOTS]
     cdef Needles all_anchors
     cdef Needles symbol_anchors
+    cdef uint64_t phrases
     cdef uint64_t phrase_dialects
     cdef readonly frozenset tag_names
 

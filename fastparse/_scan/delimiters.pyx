@@ -66,6 +66,7 @@ cdef class DelimiterTable:
         token.is_phrase = is_alnum(token.chars[0])
         if token.is_phrase and not is_alnum(token.chars[token.length - 1]):
             token.anchor = token.length - 1
+            self.phrases |= <uint64_t>1 << index
         for form in (text[token.anchor], text[token.anchor].upper()[0]):
             add_needle(&self.all_anchors, ord(form))
             if not token.is_phrase:

@@ -81,7 +81,7 @@ cdef bint in_inline_formula(const char_t* s, Py_ssize_t floor, Py_ssize_t backsl
         ahead += 1
     if ahead == n or s[ahead] != c'$' or s[at - 1] == c'$' or is_alnum(peek(s, ahead + 1, n)):
         return False
-    return not is_alnum(s[at - 1]) and s[at + 1] not in (c' ', c'.', c',') and s[ahead - 1] != c' '
+    return (not is_alnum(s[at - 1]) or s[at - 2] == c'\\') and s[at + 1] not in (c' ', c'.', c',') and s[ahead - 1] != c' '
 
 
 cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
@@ -118,7 +118,7 @@ cdef inline bint starts_path(const char_t* s, Py_ssize_t floor, Py_ssize_t backs
         return backslash - 2 >= floor and is_ascii_letter(s[backslash - 2]) and not is_alnum(s[backslash - 3])
     if before == c'.':
         return backslash - 1 - (s[backslash - 2] == c'.') == floor
-    return before == c'%' and s[floor] == c'%'
+    return before == c'%' and s[floor] == c'%' and backslash - floor > 3 and is_ascii_letter(s[floor + 1])
 
 
 cdef Py_ssize_t path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n,

@@ -13,25 +13,26 @@ from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
 from .candidate cimport PROSE, Setting, too_deep
 from .delimiters cimport DelimiterTable
 from .lookahead cimport TAIL_MORE_MEMBERS, TAIL_PROSE, tail_of
-from .mending cimport FAULT_NO_OPENER, STAGE_FAILED, STAGE_TOO_DEEP, STAGE_WHOLE, Progress, fail
+from .mending cimport (
+    FAULT_NO_OPENER, FIX_BRACKET, FIX_UNLISTED, STAGE_CUT_OFF, STAGE_FAILED, STAGE_TOO_DEEP, STAGE_WHOLE, Progress,
+    fail,
+)
 from .prefilter cimport locate, starts_structure
 from .quoting cimport is_quoted, restart_fences, restart_quotes
 from .repairer cimport mend, start_mending
 from .setting cimport next_opener, setting_of
 from .splitter cimport PIECE_ANSWER, Splitter, split
 from .text cimport (
-    Span, after_word, checked_length, choose_vector_level, data_of, peek, skip_blanks, skip_space, skip_space_back,
-    starts_line, width_of,
+    FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, peek, skip_blanks,
+    skip_space, skip_space_back, starts_line, width_of,
 )
 
-from .._prefilter import search_bracket
+from .. import _prefilter
 from ..errors import LimitError, place
 
 choose_vector_level()
 
-cdef enum:
-    REREADS = 16
-    FREE_REREADING = 1 << 20
+cdef object search_bracket = _prefilter.search_bracket
 
 
 cdef Py_ssize_t broken_end(Finder self, const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept:
@@ -65,6 +66,9 @@ cdef inline bint is_orphan(Finder self, const char_t* s, Span span, Py_ssize_t n
     cdef Py_ssize_t colon = skip_space_back(s, self.scene.floor, span.start) - 1
     if colon <= self.scene.floor or s[colon] != c':' or s[colon - 1] != c'"':
         return False
+    for index in range(self.mender.now.edit_count):
+        if self.mender.edits[index].kind == FIX_BRACKET:  # the repairer took the rest of that object for this one's
+            return True
     cdef Py_ssize_t after = skip_space(s, span.end, n)
     return peek(s, after, n) == c'}' or after_word(s, after, n, b"```") or (
         tail_of(&self.mender, s, span.end, n) == TAIL_MORE_MEMBERS)
@@ -168,20 +172,27 @@ cdef inline Py_ssize_t first_bracket(Scene* scene, const char_t* s, Py_ssize_t n
     return at if at < n and s[at] in (c'{', c'[') and next_opener(scene, s, at) == at else n
 
 
+cdef bint is_valid_so_far(Candidate candidate) noexcept:
+    for index in range(candidate.edit_count):
+        if candidate.edits[index].kind != FIX_UNLISTED:
+            return False
+    return candidate.stage == STAGE_CUT_OFF
+
+
 cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable table, bint starts_in_thought,
                    Splitter reply):
     cdef list found = []
     cdef Candidate first = None
     cdef Py_ssize_t at
     enter_piece(self, 0, n)
-    # Delimiters inside a value are text, so a reply that is one whole value needs no splitting.
+    # Delimiters inside a value are text, so a reply that is one value needs no splitting.
     at = n if starts_in_thought else first_bracket(&self.scene, s, n)
     if at < n:
         try:
             first = read_candidate(self, s, at)
         except LimitError:
             first = None  # it may lie in the thoughts
-    if first is not None and first.stage == STAGE_WHOLE:
+    if first is not None and (first.stage == STAGE_WHOLE or is_valid_so_far(first)):
         at = skip_space(s, first.end, n)
         if skip_space(s, after_word(s, at, n, b"```") or at, n) == n:
             return [first]

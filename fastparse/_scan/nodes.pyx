@@ -2,7 +2,7 @@
 
 cimport cython
 
-from .content cimport own_text
+from .content cimport own_text, trimmed_inside
 from .delimiters cimport DelimiterTable
 from .splitter cimport PIECE_ANSWER, Splitter, split
 from .tag_stack cimport TagStack, new_tag_stack
@@ -21,7 +21,7 @@ cdef class Node:
     cdef Py_ssize_t first_child
     cdef bint is_text
 
-    def __init__(self):
+    def __init__(self, *args, **kwargs):
         raise TypeError("nodes come from parse_tags")
 
     @property
@@ -151,12 +151,10 @@ def top_level(TagTree tree not None):
 
 cdef list insides(TagTree tree, str key, bint closed_only):
     cdef list found = []
-    cdef Span span
     cdef Py_ssize_t index = next_named(tree, 0, tree.count, key)
     while index < tree.count:
         if tree.elements[index].closed or not closed_only:
-            span = trimmed(tree.text, tree.elements[index].inner.start, tree.elements[index].inner.end)
-            found.append(substring(tree.text, span.start, span.end))
+            found.append(trimmed_inside(tree, index))
         index = next_named(tree, index + 1, tree.count, key)
     return found
 
@@ -179,7 +177,7 @@ cpdef TagTree tree_of(object text, object names=None, object raw=None, object ac
         stack.raw = keys_of(raw)
     stack.accept = accept
     stack.advance(text, n, True)
-    return build_tree(stack, n)
+    return build_tree(stack, Span(0, stack.count), n)
 
 
 cpdef TagTree tree_of_answer(Splitter reply):
@@ -191,7 +189,7 @@ cpdef TagTree tree_of_answer(Splitter reply):
             end = reply.pieces[index].end
             stack.hide(reply.pieces[index].start)
             stack.advance(reply.text, end, True)
-    return build_tree(stack, end)
+    return build_tree(stack, Span(0, stack.count), end)
 
 
 def extract(text, name, DelimiterTable table not None, bint starts_in_thought, bint include_thoughts, bint closed_only):

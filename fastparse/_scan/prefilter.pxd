@@ -5,7 +5,7 @@ from .text cimport char_t, is_ascii_letter, skip_space_back
 
 cdef inline Py_ssize_t locate(object search, object text, Py_ssize_t at, Py_ssize_t end) except -1:
     """Where a prefilter pattern next matches in text[at:end], or `end`."""
-    found = search(text, at, end)
+    found = search(text, at, end, False)  # too short a search to be worth releasing the GIL
     return end if found is None else found.start()
 
 

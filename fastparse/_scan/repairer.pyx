@@ -13,7 +13,7 @@ from libc.string cimport memset
 from .balancer cimport is_json_space
 from .bare cimport opens_tuple, read_bare_value
 from .lookahead cimport (
-    NEXT_BARE_MEMBER, NEXT_CLOSER, NEXT_COMMA, NEXT_ELLIPSIS, NEXT_END, NEXT_FRAME, NEXT_MEMBER, NEXT_OTHER, NEXT_VALUE,
+    NEXT_BARE_MEMBER, NEXT_END, NEXT_FRAME, NEXT_MEMBER, NEXT_OTHER, NEXT_VALUE,
     TAIL_MORE_MEMBERS, Gap, Next, bare_key_end, closer_at, ellipsis_end, filler_end, gap_at, is_frame, is_quote, plain,
     tail_of, what_is,
 )

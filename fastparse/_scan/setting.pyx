@@ -71,7 +71,7 @@ cdef inline bint could_open(const Scene* scene, const char_t* s, Py_ssize_t at) 
         if peek(s, first + 1, n) == c'"' or (peek(s, first + 1, n) == c'n' and not is_letter(peek(s, first + 2, n))):
             return True
     elif s[at] == c'{':
-        if ch == c'}' or starts_bare_key(s, first, n):
+        if ch in (c'}', c',') or starts_bare_key(s, first, n):
             return True
     elif ch in (c'[', c'(') or (ch | 32) in (c't', c'f', c'n') and (
             after_word(s, first, n, b"true") or after_word(s, first, n, b"false") or after_word(s, first, n, b"null")
@@ -141,7 +141,7 @@ cdef inline Surroundings survey(Scene* scene, const char_t* s, Span span, bint i
         fenced or (not around.starts_line and in_statement(s, floor, before, span.end, n)))
     around.has_own_lines = around.fills_frame or ((not is_whole or closes_line(s, span.end, n)) and (
         around.starts_line or find(s, span.start, span.end, c'\n') < span.end))
-    around.in_formula = previous in (c'$', c'=') or (previous == c'[' and before - 2 >= floor and s[before - 2] == c'\\')
+    around.in_formula = previous in (c'$', c'=') or ends_with(s, floor, before, b"\\[", 2)
     return around
 
 
@@ -183,5 +183,7 @@ cdef Setting setting_of(Scene* scene, const char_t* s, Span span, const Progress
     elif around.has_own_lines or (around.fills_element and has_words):
         setting = ON_OWN_LINES
     if not read.contents.has_member and <int>setting < least_setting(scene, &around, s, span, read):
-        return PROSE
+        # With nothing better in the reply, its opening quote was surely meant as JSON.
+        return IN_CODE if read.stage == STAGE_FAILED and around.opens_frame and (
+            s[skip_space(s, span.start + 1, span.end)] == c'"') else PROSE
     return NUMBERS_IN_SENTENCE if setting == IN_SENTENCE and not has_words else setting

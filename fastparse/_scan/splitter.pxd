@@ -8,6 +8,7 @@ from .text cimport Span
 cdef enum PieceKind:
     PIECE_ANSWER
     PIECE_THOUGHT
+    PIECE_UNOPENED_THOUGHT
     PIECE_BEFORE_EXTRA_CLOSER  # a thought, unless nothing follows the closer
 
 cdef struct Piece:
@@ -18,6 +19,12 @@ cdef struct Piece:
 cdef struct Parity:
     Span counted
     int odd
+
+cdef struct FinalRun:  # the unbroken run of final elements that the open thought ends with so far
+    Py_ssize_t read_to
+    Py_ssize_t start       # NOWHERE if there is none
+    int inside             # the element that is open, or NOWHERE
+    Quotes quotes
 
 cdef struct Context:
     Quotes quotes
@@ -37,7 +44,9 @@ cdef class Splitter:
     cdef Py_ssize_t count
     cdef Py_ssize_t capacity
     cdef Context context
+    cdef FinalRun run
     cdef Py_ssize_t position
+    cdef Py_ssize_t settled  # before the end: the open piece keeps its kind up to here, unless a lone closer comes
     cdef Py_ssize_t piece_start
     cdef Span mention   # an opener that counts only if it is closed
     cdef uint64_t mentioned  # each mask: a set of dialects

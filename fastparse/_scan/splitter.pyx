@@ -19,6 +19,7 @@ from .delimiters cimport MAX_NEEDLES, SLOTS, WINDOW, DelimiterTable, Needles, To
 from .quoting cimport (
     STANDS_IN_SENTENCE, Quotes, is_fenced, is_quoted, next_fence_line, restart_fences, restart_quotes, standing,
 )
+from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
     NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, ends_line, find, folded, fp_find,
     grown, is_alnum, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
@@ -29,6 +30,7 @@ choose_vector_level()
 cdef enum:
     ODD_QUOTES = 1
     ODD_BACKTICKS = 2
+    LONGEST_FINAL_TAG = 256
 
 # The elements that start the answer when they end a reply whose thought was never closed.
 cdef const char* FINAL_ELEMENTS[2]
@@ -199,51 +201,101 @@ cdef inline int act(Splitter self, Action action, const Token* token, const char
         elif token.closes & self.mentioned:
             add_piece(self, s, self.piece_start, self.mention.start, PIECE_ANSWER)
             add_piece(self, s, self.mention.end, start, PIECE_THOUGHT)
-        elif self.seen and not self.open:
-            add_piece(self, s, self.piece_start, start, PIECE_BEFORE_EXTRA_CLOSER)
-        else:
+        elif self.open:
             add_piece(self, s, self.piece_start, start, PIECE_THOUGHT)
+        else:
+            add_piece(self, s, self.piece_start, start,
+                      PIECE_BEFORE_EXTRA_CLOSER if self.seen else PIECE_UNOPENED_THOUGHT)
         self.open = token.opens if action == OPEN else 0
         self.seen |= token.opens | token.closes
         self.mentioned = self.nested = 0
         self.piece_start = end
         restart_quotes(&self.context.quotes, end)
         restart_fences(&self.context.fences, end)
+        restart_run(&self.run, end)
     return 0
 
 
-cdef Py_ssize_t final_elements_start(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
-    """Where the unbroken run of whole final elements that ends the text begins, or `n`."""
-    cdef Py_ssize_t end = skip_space_back(s, at, n), run = n, closed = NOWHERE, name_end
-    cdef int inside = NOWHERE, element
-    cdef bint closer
-    cdef Quotes quotes = Quotes(at, 0, Span(0, 0), 0, False, False)
-    if peek(s, end - 1, n) != c'>':
-        return n
-    at = find(s, at, end, c'<')
-    while at < end:
-        closer = s[at + 1] == c'/'
-        for element in range(2):
-            name_end = after_word(s, at + 1 + closer, end, FINAL_ELEMENTS[element])
-            if not name_end or not (s[name_end] == c'>' or (s[name_end] == c' ' and not closer)):
-                continue
-            if is_quoted(&quotes, s, at, name_end, n):
-                continue
-            if not closer:
-                if closed == NOWHERE or skip_space_back(s, closed, at) != closed:
-                    run = at
-                inside, closed = element, NOWHERE
-            elif inside == element:
-                inside, closed = NOWHERE, name_end + 1
-        at = find(s, at + 1, end, c'<')
-    return run if closed == end else n
+cdef inline void restart_run(FinalRun* run, Py_ssize_t at) noexcept nogil:
+    run.read_to, run.start, run.inside = at, NOWHERE, NOWHERE
+    restart_quotes(&run.quotes, at)
+
+
+cdef inline int final_element(const char_t* s, Tag tag) noexcept nogil:
+    for element in range(2):
+        if after_word(s, tag.name.start, tag.name.end, FINAL_ELEMENTS[element]) == tag.name.end:
+            return element
+    return NOWHERE
+
+
+cdef void follow_run(FinalRun* run, const char_t* s, Py_ssize_t stop, Py_ssize_t n, bint final) noexcept nogil:
+    cdef Py_ssize_t at
+    cdef Quotes before
+    cdef Tag tag
+    cdef int element
+    run.quotes.more_to_come = not final
+    while run.read_to < stop:
+        at = find(s, run.read_to, stop, c'<')
+        if run.inside == NOWHERE and skip_space(s, run.read_to, at) < at:
+            run.start = NOWHERE
+        run.read_to = at
+        if at == stop:
+            return
+        before = run.quotes
+        run.quotes.starved = False
+        tag = read_tag(s, at, min(n, at + LONGEST_FINAL_TAG))
+        element = final_element(s, tag) if tag.kind in (TAG_OPENER, TAG_CLOSER) else NOWHERE
+        if element != NOWHERE and is_quoted(&run.quotes, s, at, tag.end, n):
+            element = NOWHERE
+        if not final and (run.quotes.starved or (tag.kind == TAG_CUT_OFF and n < at + LONGEST_FINAL_TAG)):
+            run.quotes = before
+            return
+        run.read_to = at + 1 if element == NOWHERE else tag.end
+        if element != NOWHERE and tag.kind == TAG_OPENER:
+            if run.start == NOWHERE or run.inside != NOWHERE:
+                run.start = at
+            run.inside = element
+        elif run.inside == NOWHERE:
+            run.start = NOWHERE
+        elif run.inside == element:
+            run.inside = NOWHERE
+
+
+cdef Py_ssize_t phrase_start(Splitter self, const char_t* s, Py_ssize_t end) noexcept:
+    """Where a phrase that matters here may have begun before `end`, since a phrase is found by its last character."""
+    cdef Py_ssize_t start, matched, earliest = end
+    cdef Token* token
+    cdef uint64_t phrases = self.table.phrases
+    while phrases:
+        token = &self.table.tokens[lowest_bit(phrases)]
+        phrases &= phrases - 1
+        if not (token.closes & (self.open | self.mentioned) or (token.opens and not self.open)):
+            continue
+        for start in range(max(self.piece_start, end - token.anchor), earliest):
+            matched = 0
+            while start + matched < end and folded(s[start + matched]) == token.chars[matched]:
+                matched += 1
+            if start + matched == end and not (start and s[start - 1] < 128 and is_alnum(s[start - 1])):
+                earliest = start
+                break
+    return earliest
+
+
+cdef inline int settle(Splitter self, const char_t* s, Py_ssize_t n) noexcept:
+    self.settled = self.mention.start if self.mentioned else phrase_start(self, s, self.position)
+    if self.open:
+        follow_run(&self.run, s, self.settled, n, False)
+        self.settled = min(self.settled, self.run.read_to if self.run.start == NOWHERE else self.run.start)
+    return 0
 
 
 cdef int finish(Splitter self, const char_t* s, Py_ssize_t n) except -1:
     cdef Py_ssize_t answer_start = self.piece_start
     if self.open:
-        answer_start = final_elements_start(s, self.piece_start, n)
-        self.truncated = answer_start == n
+        if self.run.start != NOWHERE or peek(s, skip_space_back(s, 0, n) - 1, n) == c'>':
+            follow_run(&self.run, s, n, n, True)
+        self.truncated = self.run.read_to < n or self.run.start == NOWHERE or self.run.inside != NOWHERE
+        answer_start = n if self.truncated else self.run.start
         add_piece(self, s, self.piece_start, answer_start, PIECE_THOUGHT)
     add_piece(self, s, answer_start, n, PIECE_ANSWER)
     if self.count and self.pieces[self.count - 1].kind == PIECE_BEFORE_EXTRA_CLOSER and not self.truncated:
@@ -281,7 +333,7 @@ cdef int scan(Splitter self, const char_t* s, Py_ssize_t n, bint final) except -
             act(self, action, token, s, at - token.anchor)
             at += token.length - token.anchor
     self.position = at
-    return finish(self, s, n) if final else 0
+    return finish(self, s, n) if final else settle(self, s, n)
 
 
 @cython.final
@@ -309,6 +361,7 @@ cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
     cdef Splitter splitter = Splitter.__new__(Splitter)
     splitter.table = table
     splitter.open = splitter.seen = starts_in_thought  # the first dialect
+    restart_run(&splitter.run, 0)
     return splitter
 
 

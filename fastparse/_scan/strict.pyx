@@ -13,9 +13,11 @@ from .text cimport (
     char_t, checked_length, choose_vector_level, data_of, find_either, is_digit, peek, skip_space, substring, width_of,
 )
 
-from .._prefilter import search_bracket
+from .. import _prefilter
 
 choose_vector_level()
+
+cdef object search_bracket = _prefilter.search_bracket
 
 
 cdef inline bint could_open(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:

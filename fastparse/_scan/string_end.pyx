@@ -138,7 +138,7 @@ cdef bint structure_follows(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
 
 
 cdef inline bint precedes_quotation(uint32_t ch) noexcept:
-    return is_space(ch) or ch in (c'(', c'[', c'{', c'=', c':', c',', c'>', c'*', c'`', c'/', 0x2014, 0xFF08, 0xFF0C, 0xFF1A)
+    return is_space(ch) or plain(ch) in (c'(', c'[', c'{', c'=', c':', c',', c'>', c'*', c'`', c'/', 0x2014, 0xFF08)
 
 
 cdef Verdict judge_in_key(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
@@ -201,6 +201,8 @@ cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
         return QUOTE_INNER
     cdef Gap gap = gap_at(m, s, at + 1, n, 0)
     cdef uint32_t following = plain(look(m, s, gap.end, n))
+    if following in (c'{', c'[') and gap.end > at + 1 and not in_object(m, m.now.depth):
+        return QUOTE_CLOSES
     if following == s[at] or following == c':' or (
             not string.brackets and (gap.has_line_break or following in (c',', c'}', c']'))
             and not (is_digit(before) and following == c',' and in_object(m, m.now.depth) and not gap.has_line_break
@@ -246,9 +248,9 @@ cdef Py_ssize_t end_before_closers(Mender* m, const char_t* s, Py_ssize_t line_b
             if closers < string.inside or s[closers] != closer_at(m, depth):
                 return 0
     end = skip_space_back(s, string.inside, closers)
-    if string.counted_to > closers or is_nested(string, s, end) or after_closers(m, s, closers, n, True) != EVIDENCE_STRONG:
+    if string.counted_to > closers or is_nested(string, s, end):
         return 0
-    return end
+    return end if after_closers(m, s, closers, n, True) == EVIDENCE_STRONG else 0
 
 
 cdef bint next_block_starts(Mender* m, const char_t* s, Py_ssize_t line_break, Py_ssize_t n) noexcept:

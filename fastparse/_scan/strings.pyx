@@ -131,9 +131,13 @@ cdef int take_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) exc
     return 0
 
 
+cdef inline bint is_high_surrogate(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    return n - at >= 6 and s[at + 1] == c'u' and hex_value(s, at + 2, 4, n) & ~0x3FF == 0xD800
+
+
 cdef inline bint is_cut_escape(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
     """Whether the text ends inside the escape here, or between the two halves of a surrogate pair."""
-    if n - at >= 6 and s[at + 1] == c'u' and hex_value(s, at + 2, 4, n) & ~0x3FF == 0xD800:
+    if is_high_surrogate(s, at, n):
         at += 6
     return at == n or (s[at] == c'\\' and (at + 1 == n or (
         n - at < 6 and s[at + 1] == c'u' and hex_value(s, at + 2, n - at - 2, n) >= 0)))
@@ -159,7 +163,7 @@ cdef int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n)
     if not m.final:
         await_context(m, s, at, n)
     cdef uint32_t following = s[at + 1]
-    if at >= string.path_end:
+    if at >= string.path_end and not (string.mark == c"'" and following == c'x'):  # Python's own escape
         string.path_end = path_end(s, string.inside, at, n, m.now.edit_count > 0)
     if at < string.path_end:
         length = 2 if following == c'"' and not structure_follows(m, s, at + 2, n) else 0
@@ -168,6 +172,8 @@ cdef int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n)
             length, kind = 0, FIX_LATEX
         elif following in (c'b', c'f') and (string.has_invalid_escape or has_invalid_escape(s, at, n)):
             length = 0
+    elif length == 6 and is_high_surrogate(s, at, n) and at + 6 < n and s[at + 6] == c'\\':
+        length += 6 * (escape_length(s, at + 6, n) == 6)  # a stream must not show half a character
     elif following == c'"':
         string.odd_escaped_quotes ^= True
     elif following == c"'":

@@ -10,8 +10,9 @@ cdef enum:
 cdef struct Mark:
     Tag tag
     Py_ssize_t closer      # of an opener: the mark that closes it, or NOWHERE
-    Py_ssize_t below       # the opener under it on the stack
+    Py_ssize_t below       # the opener under it on the stack; of a closer: its opener
     Py_ssize_t in_bucket   # the next one down with the same bucket
+    Py_ssize_t namesake    # the nearest open tag of its name, if the stack is asked to note that
     uint32_t hash
     bint is_raw
     bint is_rejected
@@ -25,6 +26,7 @@ cdef class TagStack:
     cdef frozenset raw
     cdef object accept
     cdef set never_closed
+    cdef bint notes_namesakes
     cdef Mark* marks       # in order of offset
     cdef Py_ssize_t count
     cdef Py_ssize_t capacity

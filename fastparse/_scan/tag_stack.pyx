@@ -24,9 +24,11 @@ from .text cimport (
     skip_blanks, substring, width_of,
 )
 
-from .._prefilter import search_tag
+from .. import _prefilter
 
 choose_vector_level()
+
+cdef object search_tag = _prefilter.search_tag
 
 cdef uint64_t HASH_SEED = <uint64_t><Py_ssize_t>hash("fastparse")
 cdef Py_ssize_t CDATA_OPENER_LENGTH = len("<![CDATA[")
@@ -36,7 +38,7 @@ cdef inline Mark* add_mark(TagStack self, Tag tag) except NULL:
     if self.count == self.capacity:
         self.marks = <Mark*>grown(self.marks, &self.capacity, sizeof(Mark))
     cdef Mark* mark = &self.marks[self.count]
-    mark[0] = Mark(tag, NOWHERE, NOWHERE, NOWHERE, 0, False, False)
+    mark[0] = Mark(tag, NOWHERE, NOWHERE, NOWHERE, NOWHERE, 0, False, False)
     self.count += 1
     self.markup_end = tag.end
     restart_quotes(&self.quotes, tag.end)
@@ -96,7 +98,7 @@ cdef inline int close(TagStack self, Py_ssize_t opener, Tag tag) except -1:
         bucket(self, self.marks[self.top].hash)[0] = self.marks[self.top].in_bucket
         self.top = self.marks[self.top].below
     self.marks[opener].closer = self.count
-    add_mark(self, tag)
+    add_mark(self, tag).below = opener
     return 0
 
 
@@ -199,6 +201,7 @@ cdef int scan(TagStack self, const char_t* s, Py_ssize_t n, bint final) except -
     cdef bint has_options = self.names is not None or self.raw is not None or self.accept is not None
     cdef Quotes before = self.quotes
     cdef Tag tag
+    cdef Mark* mark
     self.quotes.more_to_come = not final
     while at < n:
         if not final:
@@ -221,10 +224,12 @@ cdef int scan(TagStack self, const char_t* s, Py_ssize_t n, bint final) except -
             close(self, opener, tag)
         elif has_options and tag.kind in (TAG_OPENER, TAG_EMPTY):
             at = open_with_options(self, s, tag, n)
-        elif tag.kind == TAG_OPENER:
-            push(self, s, add_mark(self, tag))
         else:
-            add_mark(self, tag)
+            mark = add_mark(self, tag)
+            if self.notes_namesakes:
+                mark.namesake = opener_of(self, s, tag.name)
+            if tag.kind == TAG_OPENER:
+                push(self, s, mark)
         at = next_tag(self, s, at, n, final)
     self.position = min(at, n)
     return 0

@@ -1,8 +1,9 @@
 cimport cython
 
+from .quoting cimport Fences
 from .tag_stack cimport Mark, TagStack
 from .tag_syntax cimport TagKind
-from .text cimport Span
+from .text cimport Span, char_t
 
 cdef struct Element:
     Span span
@@ -23,5 +24,6 @@ cdef class TagTree:
     cdef readonly bint truncated
 
 
-cdef TagTree build_tree(TagStack stack, Py_ssize_t n)
+cdef TagTree build_tree(TagStack stack, Span marks, Py_ssize_t n)
+cdef bint opens_for_sure(TagStack stack, Py_ssize_t index, Fences* fences, const char_t* s, Py_ssize_t n) noexcept
 cdef bint is_named(object text, Span name, str lower_case) noexcept

@@ -15,7 +15,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from .quoting cimport STANDS_AT_LINE_END, STANDS_IN_SENTENCE, Fences, Standing, is_fenced, restart_fences, standing
 from .tag_syntax cimport TAG_BREAK, TAG_CLOSER, TAG_EMPTY, TAG_OPENER, Tag, same_name
 from .text cimport (
-    MAX_DEPTH, NOWHERE, after_word, char_at, char_t, data_of, folded, is_alnum, is_identifier_part, length_of,
+    MAX_DEPTH, NOWHERE, Span, after_word, char_at, char_t, data_of, folded, is_alnum, is_identifier_part, length_of,
     line_start, peek, skip_blanks, skip_space, starts_line, width_of,
 )
 
@@ -59,11 +59,11 @@ cdef inline bint is_void(const char_t* s, Span name) noexcept nogil:
     return False
 
 
-cdef Meaning unclosed_meaning(Builder* builder, const char_t* s, Py_ssize_t floor, Tag tag,
+cdef Meaning unclosed_meaning(Fences* fences, bint in_element, const char_t* s, Py_ssize_t floor, Tag tag,
                               Py_ssize_t n) noexcept nogil:
     cdef Standing stands = standing(s, floor, tag.start, tag.end, n)
     if is_void(s, tag.name):
-        return MEANS_TEXT if stands == STANDS_IN_SENTENCE and not builder.depth and (
+        return MEANS_TEXT if stands == STANDS_IN_SENTENCE and not in_element and (
             tag.end == tag.name.end + 1) else MEANS_EMPTY
     if tag.has_bare_word or stands == STANDS_IN_SENTENCE:
         return MEANS_TEXT
@@ -72,10 +72,16 @@ cdef Meaning unclosed_meaning(Builder* builder, const char_t* s, Py_ssize_t floo
     if stands == STANDS_AT_LINE_END and (
             skip_space(s, tag.end, n) == n or s[skip_blanks(s, line_start(s, floor, tag.start), n)] == c'#'):
         return MEANS_TEXT
-    if not (floor == tag.start and builder.depth) and not starts_line(s, 0, tag.start) and (
-            is_fenced(&builder.fences, s, tag.start, n)):
+    if not (floor == tag.start and in_element) and not starts_line(s, 0, tag.start) and (
+            is_fenced(fences, s, tag.start, n)):
         return MEANS_TEXT
     return MEANS_OPEN
+
+
+cdef bint opens_for_sure(TagStack stack, Py_ssize_t index, Fences* fences, const char_t* s, Py_ssize_t n) noexcept:
+    """Whether an opener starts an element even if it is never closed."""
+    cdef Py_ssize_t floor = stack.marks[index - 1].tag.end if index else 0
+    return unclosed_meaning(fences, False, s, floor, stack.marks[index].tag, n) == MEANS_OPEN
 
 
 cdef inline Element* add(TagTree tree, Tag tag) noexcept:
@@ -117,7 +123,7 @@ cdef int take_opener(TagTree tree, Builder* builder, const Mark* marks, Py_ssize
     cdef Py_ssize_t floor = marks[index - 1].tag.end if index else 0
     cdef Meaning meaning = MEANS_EMPTY if tag.kind == TAG_EMPTY else MEANS_OPEN
     if meaning == MEANS_OPEN and mark.closer == NOWHERE:
-        meaning = unclosed_meaning(builder, s, floor, tag, n)
+        meaning = unclosed_meaning(&builder.fences, builder.depth, s, floor, tag, n)
     if meaning == MEANS_TEXT:
         return 0
     cdef int namesake = unclosed_namesake(tree, builder, s, tag.name)
@@ -146,14 +152,14 @@ cdef inline void take_closer(TagTree tree, Builder* builder, Py_ssize_t index, T
         tree.elements[builder.open[depth].element].closed = True
 
 
-cdef int build(TagTree tree, TagStack stack, const char_t* s, Py_ssize_t n) except -1:
+cdef int build(TagTree tree, TagStack stack, Span marks, const char_t* s, Py_ssize_t n) except -1:
     cdef Builder builder
     cdef Py_ssize_t index
     cdef Tag* tag
     cdef Element* element
     builder.depth = 0
     restart_fences(&builder.fences, 0)
-    for index in range(stack.count):
+    for index in range(marks.start, marks.end):
         tag = &stack.marks[index].tag
         if tag.kind == TAG_CLOSER:
             take_closer(tree, &builder, index, tag[0])
@@ -197,16 +203,16 @@ def restore_tree(text, list elements):
     return tree
 
 
-cdef TagTree build_tree(TagStack stack, Py_ssize_t n):
-    """The elements of the stack's text, which ends at `n`."""
+cdef TagTree build_tree(TagStack stack, Span marks, Py_ssize_t n):
+    """The elements that a range of marks makes, in a text that ends at `n`."""
     cdef TagTree tree = TagTree.__new__(TagTree)
     text = tree.text = stack.text
     tree.end = n
-    allocate(tree, stack.count)
+    allocate(tree, marks.end - marks.start)
     if width_of(text) == 1:
-        build(tree, stack, <const uint8_t*>data_of(text), n)
+        build(tree, stack, marks, <const uint8_t*>data_of(text), n)
     elif width_of(text) == 2:
-        build(tree, stack, <const uint16_t*>data_of(text), n)
+        build(tree, stack, marks, <const uint16_t*>data_of(text), n)
     else:
-        build(tree, stack, <const uint32_t*>data_of(text), n)
+        build(tree, stack, marks, <const uint32_t*>data_of(text), n)
     return tree

@@ -11,6 +11,8 @@ ctypedef fused char_t:
 cdef enum:
     MAX_DEPTH = 256
     NOWHERE = -1
+    REREADS = 16  # where text must be read again: at most this often on average, beyond a first allowance
+    FREE_REREADING = 1 << 20
 
 cdef struct Span:
     Py_ssize_t start

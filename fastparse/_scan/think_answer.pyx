@@ -3,17 +3,25 @@
 cimport cython
 
 from .delimiters cimport DelimiterTable
-from .splitter cimport PIECE_ANSWER, Piece, Splitter, split
+from .splitter cimport PIECE_ANSWER, Splitter, split
 from .text cimport Span, char_at, find_in, substring, trimmed
 
 
-cdef Py_ssize_t answer_start(object text, const Piece* piece, Span span) except -1:
-    """The first line keeps its indentation when the next line is indented too: it is part of a block."""
-    cdef Py_ssize_t start = span.start
-    while start > piece.start and char_at(text, start - 1) in (c' ', c'\t'):
+cdef Py_ssize_t indentation_start(object text, Py_ssize_t floor, Py_ssize_t first) noexcept:
+    """Where the indentation before a first word starts; `first` if there is none. One space is only padding."""
+    cdef Py_ssize_t start = first
+    while start > floor and char_at(text, start - 1) in (c' ', c'\t'):
         start -= 1
-    if start == span.start or (start and char_at(text, start - 1) != c'\n'):
-        return span.start
+    if (start and char_at(text, start - 1) != c'\n') or (start + 1 == first and char_at(text, start) == c' '):
+        return first
+    return start
+
+
+cdef Py_ssize_t answer_start(object text, Py_ssize_t floor, Span span) noexcept:
+    """The first line keeps its indentation when the next line is indented too: it is part of a block."""
+    cdef Py_ssize_t start = indentation_start(text, floor, span.start)
+    if start == span.start:
+        return start
     cdef Py_ssize_t following = find_in(text, span.start, span.end, c'\n')
     while following < span.end and char_at(text, following) in (c'\r', c'\n'):
         following += 1
@@ -53,7 +61,7 @@ cpdef str answer_of(Splitter reply):
         if reply.pieces[index].kind == PIECE_ANSWER:
             span = trimmed(reply.text, reply.pieces[index].start, reply.pieces[index].end)
             if not first:
-                first = substring(reply.text, answer_start(reply.text, &reply.pieces[index], span), span.end)
+                first = substring(reply.text, answer_start(reply.text, reply.pieces[index].start, span), span.end)
             else:
                 parts = parts or [first]
                 parts.append(joint(substring(reply.text, gap.start, gap.end),

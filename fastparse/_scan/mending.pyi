@@ -1,0 +1,5 @@
+from typing import NamedTuple
+
+class Repair(NamedTuple):
+    kind: str
+    offset: int

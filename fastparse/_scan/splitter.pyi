@@ -1,0 +1,13 @@
+from typing import final
+
+from .delimiters import DelimiterTable
+
+@final
+class Splitter:
+    @property
+    def text(self) -> str: ...
+    @property
+    def truncated(self) -> bool: ...
+    def spans(self, of_answer: bool) -> list[tuple[int, int]]: ...
+
+def split(text: str, table: DelimiterTable, starts_in_thought: bool) -> Splitter: ...

@@ -1,0 +1,1 @@
+"""Drives the scanners chunk by chunk, and turns what they settle into events."""
