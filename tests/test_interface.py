@@ -1,0 +1,128 @@
+"""What holds for every public function and result."""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import WIDTHS, any_reply
+
+import fastparse
+from fastparse._scan.quoting import VECTOR_LEVEL
+
+REPLY = "<think>t</think><a k=v><b>x</b></a>\n{'n': 1}"
+FUNCTIONS = [
+    fastparse.parse,
+    fastparse.extract_think_answer,
+    fastparse.parse_tags,
+    partial(fastparse.parse_tags, raw=["a"]),
+    partial(fastparse.extract_tags, name="a"),
+    fastparse.extract_all_jsons,
+    fastparse.extract_json,
+    fastparse.parse_json,
+    partial(fastparse.parse_json, type=list, partial=True, pick="last"),
+    fastparse.find_json,
+    fastparse.find_all_json,
+]
+
+
+@pytest.mark.parametrize("function", [*FUNCTIONS, fastparse.FuzzyXMLParser, fastparse.Stream().feed])
+@pytest.mark.parametrize("text", [b"{}", 1, ["{}"]])
+def test_only_str_is_text(function, text):
+    with pytest.raises(TypeError, match=f"expected str, not {type(text).__name__}"):
+        function(text)
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_results_pickle_and_compare_by_value(function):
+    class Text(str):
+        __slots__ = ()
+
+    text = REPLY + '\nThen ["x"], too.'
+    result = function(text)
+    assert pickle.loads(pickle.dumps(result)) == result == function(Text(text))
+    assert result != function(text.replace("x", "y").replace("1", "2"))
+
+
+@pytest.mark.parametrize("text", ["none", '{"a": }', '{"a": 1', '{"a": 1} {"b": 2}', "[" * 300])
+def test_errors_pickle(text):
+    with pytest.raises(fastparse.ParseError) as raised:
+        fastparse.parse_json(text)
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert (type(copy), copy.args, vars(copy)) == (raised.type, raised.value.args, vars(raised.value))
+
+
+def test_deepest_tree_pickles_and_prints():
+    nodes = fastparse.parse_tags("<a>" * 256 + "</a>" * 256)
+    assert repr(pickle.loads(pickle.dumps(nodes))).count("Node(") == 256
+
+
+def test_response():
+    response = fastparse.parse(REPLY)
+    assert repr(response) == f"Response(thoughts='t', answer={REPLY[16:]!r}, truncated=False)"
+    assert response.json == fastparse.find_json(REPLY)
+    assert [node.tag_name for node in response.tags] == ["a", None]
+    assert response.extract_tags("b") == ["x"]
+    assert [fastparse.parse(text).truncated for text in ("<think>a", "<a>b", '{"a": 1', "a")] == [
+        True,
+        True,
+        True,
+        False,
+    ]
+
+
+@given(any_reply | st.text())
+def test_any_text_raises_only_parse_errors(text):
+    for function in FUNCTIONS:
+        with contextlib.suppress(fastparse.ParseError):
+            repr(function(text))
+
+
+@given(any_reply.filter(str.isascii))
+def test_width_does_not_matter(text):
+    def results(padded):
+        return fastparse.find_all_json(padded), [node.span for node in fastparse.parse(padded).tags]
+
+    first, *others = [results(f"<think>{character}</think>{text}") for character in WIDTHS]
+    assert others == [first, first]
+
+
+@pytest.mark.parametrize("character", ["x", *WIDTHS])
+def test_every_offset_within_a_vector(character):
+    for length in range(140):
+        run = character * length
+        assert fastparse.parse_json(f'{run}\n["{run}\n{run}"]') == [f"{run}\n{run}"]
+        assert fastparse.extract_all_jsons(f'{run}["{run}"]["{run}') == [f'["{run}"]']
+        assert fastparse.extract_tags(f"{run}\n<a>{run}</a>{run}<", "a") == [run]
+        assert fastparse.extract_think_answer(f"{run}</think>{run}") == fastparse.ThinkAnswer(run, run)
+
+
+def test_wide_characters_are_not_taken_for_their_bytes():
+    lookalikes = "\u3c3c\u7b22\u225c\U00013c7b\u0a0a" * 20
+    assert fastparse.parse_json(f'{lookalikes} {{"a": "{lookalikes}"}}') == {"a": lookalikes}
+
+
+@pytest.mark.parametrize("level", {"avx2": ["scalar", "sse2"], "scalar": []}.get(VECTOR_LEVEL, ["scalar"]))
+def test_lower_vector_levels(level):
+    """The core's tests again, in a process that is held to a lower level."""
+    environment = {**os.environ, "FASTPARSE_SIMD": level}
+    chosen = "from fastparse._scan.quoting import VECTOR_LEVEL; print(VECTOR_LEVEL)"
+    assert subprocess.check_output([sys.executable, "-c", chosen], env=environment, text=True) == level + "\n"
+    files = [
+        Path(__file__).with_name(f"test_{name}.py")
+        for name in ("cases", "reasoning", "tags", "strict_json", "interface")
+    ]
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not vector_levels", *files]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout
+
+
+def test_import_loads_nothing_for_the_command_or_an_extra():
+    script = "import sys, fastparse; print(sorted({'click', 'rich', 'pydantic', 'fastparse.batch'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
