@@ -3,7 +3,7 @@
 from typing import Any
 
 from ._delimiters import DEFAULT_TABLE, Delimiters, frozen, table_for
-from ._json.answer import Pick, answer_among, options_of
+from ._json.answer import DEFAULT_OPTIONS, Pick, answer_among, options_of
 from ._json.readings import Options
 from ._scan.candidate import Candidate, JsonMatch
 from ._scan.finder import candidates_of
@@ -12,7 +12,6 @@ from ._scan.splitter import Splitter, split
 from ._scan.think_answer import answer_of, thoughts_of
 from .errors import LimitError
 
-_DEFAULT_OPTIONS = options_of(None, repair=True, partial=False, pick=None)
 _UNREAD: Any = object()
 
 
@@ -23,7 +22,7 @@ class Response:
     _settings: dict[str, Any] = {}  # noqa: RUF012
     _table = DEFAULT_TABLE
     _starts_in_thought = False
-    _options: Options = _DEFAULT_OPTIONS
+    _options: Options = DEFAULT_OPTIONS
     _reply: Splitter | None = None
     _found: list[Candidate] | None = None
     _thoughts: str | None = None
@@ -72,7 +71,7 @@ class Response:
         """What `find_json` returns or raises."""
         if self._json is _UNREAD:
             found = self._candidates()
-            if self._options is _DEFAULT_OPTIONS and len(found) == 1 and found[0].is_whole:
+            if self._options is DEFAULT_OPTIONS and len(found) == 1 and found[0].is_whole:
                 self._json = found[0].match()
             else:
                 self._json = answer_among(found, self.text, self._table, self._starts_in_thought, self._options)

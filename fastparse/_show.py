@@ -16,7 +16,8 @@ from ._json.readings import Reading
 from ._response import Response, parse
 from ._scan.candidate import JsonMatch
 from ._scan.nodes import Node
-from .errors import ParseError, place
+from ._scan.places import place
+from .errors import ParseError
 
 _CONTROLS = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029--[\n\t]]", regex.V1)
 _EXCERPT_LENGTH = 60

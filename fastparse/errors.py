@@ -45,9 +45,3 @@ class LimitError(ParseError):
     """The input is past a documented limit."""
 
     kind = "limit"
-
-
-def place(text: str, offset: int) -> str:
-    """An offset as people count it."""
-    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-    return f"line {line}, column {column}"

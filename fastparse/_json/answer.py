@@ -1,12 +1,13 @@
 """The JSON that the model meant."""
 
 import builtins
+from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 from .._delimiters import DEFAULT_TABLE, Delimiters, table_for
 from .._scan.candidate import Candidate, JsonMatch
 from .._scan.delimiters import DelimiterTable
-from .._scan.finder import candidates_of
+from .._scan.finder import candidates_of, sole_value
 from .._scan.splitter import Splitter, split
 from ..errors import NoJsonError
 from .choice import PICKS, choose
@@ -25,7 +26,11 @@ def options_of(wanted: Any, repair: bool, partial: bool, pick: str | None) -> Op
     return Options(shape_of(wanted), repair, partial, pick)
 
 
-def readings_of(candidates: list[Candidate], reply: Splitter, options: Options) -> list[Reading]:
+DEFAULT_OPTIONS = options_of(None, repair=True, partial=False, pick=None)
+_PARTIAL = DEFAULT_OPTIONS._replace(partial=True)
+
+
+def readings_of(candidates: Sequence[Candidate], reply: Splitter, options: Options) -> list[Reading]:
     readings = [read(candidate, options.shape) for candidate in candidates]
     if options.shape.wants_scalar:
         readings = sorted([*readings, *scalars(reply, options.shape)], key=lambda reading: reading.start)
@@ -33,7 +38,7 @@ def readings_of(candidates: list[Candidate], reply: Splitter, options: Options) 
 
 
 def answer_among(
-    candidates: list[Candidate], text: str, table: DelimiterTable, starts_in_thought: bool, options: Options
+    candidates: Sequence[Candidate], text: str, table: DelimiterTable, starts_in_thought: bool, options: Options
 ) -> JsonMatch | None:
     if len(candidates) < 2 and not options.shape.wants_scalar:
         return read(candidates[0], options.shape).result(text, options) if candidates else None
@@ -105,15 +110,17 @@ def parse_json(
     `type` admits only a value that fits it. `repair=False` refuses broken syntax, `partial=True` accepts a value that
     was cut off, and `pick` settles a tie between several values.
     """
-    table = DEFAULT_TABLE if delimiters is None else table_for(delimiters)
-    wants_list = type is not None and shape_of(type).wants_list
-    candidates = candidates_of(text, table, starts_in_thought, wants_list, repair)
-    if type is None and pick is None and len(candidates) < 2:
-        if not candidates:
-            raise NoJsonError(_NO_JSON)
-        if candidates[0].is_whole if repair else candidates[0].is_valid:
-            return candidates[0].value()
-    match = answer_among(candidates, text, table, starts_in_thought, options_of(type, repair, partial, pick))
+    if type is None and pick is None and delimiters is None and repair and not starts_in_thought:
+        found = sole_value(text, DEFAULT_TABLE)
+        if found.__class__ is not tuple:
+            return found
+        match = (
+            answer_among(found, text, DEFAULT_TABLE, False, _PARTIAL if partial else DEFAULT_OPTIONS) if found else None
+        )
+    else:
+        table, options = table_for(delimiters), options_of(type, repair, partial, pick)
+        found = candidates_of(text, table, starts_in_thought, options.shape.wants_list, repair)
+        match = answer_among(found, text, table, starts_in_thought, options)
     if match is None:
         raise NoJsonError(_NO_JSON)
     return match.value

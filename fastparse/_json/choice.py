@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable
 from itertools import pairwise
 
 from .._scan.candidate import MARKED_SETTING, SENTENCE_SETTING
+from .._scan.places import place
 from .._scan.splitter import Splitter
-from ..errors import AmbiguousError, place
+from ..errors import AmbiguousError
 from .cues import announces_answer
 from .echoes import Identities, echoes_prompt, field_names
 from .readings import Options, Reading, answer_elements

@@ -1,19 +1,21 @@
 """The words with which a reply announces a correction or its final answer."""
 
+import re
 from functools import cache
 
-import regex
-
 _WHAT = "answer|result|output|response|json|version|solution|format|verdict|object|list|one"
+_REACH = 400  # characters at each end of the text between two values
+
+# Patterns in lower case.
 CUES = {
     "English": (
         rf"(?:final|correct|right|actual|proper)\W+(?:\w+\W+)?(?:{_WHAT})",
         r"correct(?:ed|ion|ing)|revis(?:ed|ion|ing)|updated|fixed|amended|on second thought",
         r"sorry|apolog\w+|oops|wait|actually|my (?:mistake|bad|error)|made an? (?:mistake|error)|scratch that",
-        r"(?:let me|let's|I'll|I will|I need to) (?:fix|correct|redo|revise|try again)|I meant",
+        r"(?:let me|let's|i'll|i will|i need to) (?:fix|correct|redo|revise|try again)|i meant",
     ),
     "Chinese": (
-        "最[终終](?:的)?(?:答案|结果|結果|输出|輸出|回答|版本|JSON)|更正|更新后|修正|纠正|糾正|改正|抱歉|对不起|正[确確]的?(?:答案|结果|输出)",
+        "最[终終](?:的)?(?:答案|结果|結果|输出|輸出|回答|版本|json)|更正|更新后|修正|纠正|糾正|改正|抱歉|对不起|正[确確]的?(?:答案|结果|输出)",
     ),
     "Japanese": ("最終(?:的な)?(?:回答|答え|結果|出力)|訂正|すみません|申し訳|正しくは",),
     "Korean": (r"최종\s*(?:답|결과|출력)|수정[된본]|정정|죄송",),
@@ -21,15 +23,21 @@ CUES = {
     "Spanish": (r"(?:respuesta|resultado) (?:final|correct[ao])|corregid[ao]|corrección|perdón",),
     "Portuguese": (r"(?:resposta|resultado) (?:final|corret[ao])|corrigid[ao]|correção|desculpe",),
     "French": (r"(?:réponse|résultat) (?:finale?|correcte?)|corrigée?|désolée?",),
-    "German": (r"(?:endgültige|finale|richtige)s? (?:Antwort|Ergebnis)|korrigiert\w*|Korrektur|Entschuldigung",),
+    "German": (r"(?:endgültige|finale|richtige)s? (?:antwort|ergebnis)|korrigiert\w*|korrektur|entschuldigung",),
 }
+_UNSPACED = ("Chinese", "Japanese", "Korean")
 
 
 @cache
-def _pattern() -> regex.Pattern[str]:
-    alternatives = "|".join(cue for cues in CUES.values() for cue in cues)
-    return regex.compile(rf"(?<![a-z])(?:{alternatives})(?![a-z])|<answer>", regex.IGNORECASE)
+def _pattern(is_ascii: bool) -> re.Pattern[str]:
+    spaced = "|".join(cue for language, cues in CUES.items() if language not in _UNSPACED for cue in cues)
+    unspaced = "" if is_ascii else "".join(f"|{cue}" for language in _UNSPACED for cue in CUES[language])
+    return re.compile(rf"\b(?:{spaced})\b|<answer>{unspaced}")
 
 
 def announces_answer(text: str, start: int, end: int) -> bool:
-    return _pattern().search(text, start, end) is not None
+    """A correction is announced just after the value that it withdraws, or just before the new one."""
+    gap = (
+        text[start:end] if end - start <= 2 * _REACH else f"{text[start : start + _REACH]}\n{text[end - _REACH : end]}"
+    )
+    return _pattern(gap.isascii()).search(gap.lower()) is not None

@@ -1,9 +1,8 @@
 """Values that echo something else: the schema or template of the prompt, or a part of another value."""
 
+import re
 from collections.abc import Hashable, Iterator
 from typing import Any
-
-import regex
 
 TYPE_NAMES = frozenset({"string", "str", "number", "integer", "int", "float", "boolean", "bool", "array", "object"})
 _SCHEMA_WORDS = frozenset({"type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"})
@@ -41,7 +40,7 @@ def is_template(value: Any) -> bool:
     """Every string is a placeholder, and nothing else holds data."""
     leaves = [leaf for leaf in _leaves(value) if leaf]
     return bool(leaves) and all(
-        isinstance(leaf, str) and (leaf.lower() in TYPE_NAMES or regex.fullmatch(_PLACEHOLDER, leaf)) for leaf in leaves
+        isinstance(leaf, str) and (leaf.lower() in TYPE_NAMES or re.fullmatch(_PLACEHOLDER, leaf)) for leaf in leaves
     )
 
 

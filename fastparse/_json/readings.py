@@ -1,16 +1,18 @@
 """Each candidate of a reply, decoded and held against the caller's options."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import regex
-
 from .._scan.candidate import MARKED_SETTING, Candidate, JsonMatch
-from .._scan.nodes import inner_spans, tree_of_answer
+from .._scan.nodes import inner_spans
+from .._scan.places import place
 from .._scan.splitter import Splitter
-from ..errors import InvalidJsonError, LimitError, ParseError, TruncatedError, place
+from ..errors import InvalidJsonError, LimitError, ParseError, TruncatedError
 from .shapes import MisfitError, Shape
+
+_JSON_FENCE = r"(?is)```json\b(.*?)(?:```|$)"
 
 
 class Options(NamedTuple):
@@ -84,7 +86,7 @@ def read(candidate: Candidate, shape: Shape) -> Reading:
 
 
 def answer_elements(reply: Splitter) -> list[tuple[int, int]]:
-    return inner_spans(tree_of_answer(reply), "answer") if regex.search(r"(?i)<answer\b", reply.text) else []
+    return inner_spans(reply, "answer")
 
 
 def _frames(reply: Splitter) -> Iterator[tuple[int, int]]:
@@ -92,10 +94,7 @@ def _frames(reply: Splitter) -> Iterator[tuple[int, int]]:
     if len(pieces) == 1:
         yield pieces[0]
     for start, end in pieces:
-        yield from (
-            fence.span(1)
-            for fence in regex.finditer(r"(?is)```json\b(.*?)(?:```|$)", reply.text, pos=start, endpos=end)
-        )
+        yield from (fence.span(1) for fence in re.compile(_JSON_FENCE).finditer(reply.text, start, end))
     yield from answer_elements(reply)
 
 

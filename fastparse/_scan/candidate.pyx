@@ -9,7 +9,8 @@ from .text cimport MAX_DEPTH, substring
 import sys
 from json import JSONDecodeError, JSONDecoder
 
-from ..errors import InvalidJsonError, LimitError, place
+from ..errors import InvalidJsonError, LimitError
+from .places import place
 
 SENTENCE_SETTING = <int>IN_SENTENCE
 MARKED_SETTING = <int>MARKED

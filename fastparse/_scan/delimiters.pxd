@@ -3,9 +3,13 @@ from libc.stdint cimport uint32_t, uint64_t
 
 cdef enum:
     MAX_TOKENS = 64  # a set of tokens, or of dialects, is one 64-bit mask
-    WINDOW = 4       # the characters from one before a token's anchor to two after it
+    WINDOW = 5       # the characters from one before a token's anchor to three after it
     SLOTS = 128
     MAX_NEEDLES = 4
+
+cdef struct Needles:
+    uint32_t chars[MAX_NEEDLES]
+    int count
 
 cdef struct Token:
     uint32_t* chars  # in lower case
@@ -17,10 +21,7 @@ cdef struct Token:
     uint64_t ends_turn
     bint closes_alone
     bint is_phrase
-
-cdef struct Needles:
-    uint32_t chars[MAX_NEEDLES]
-    int count
+    Needles closing_anchors  # of an opener
 
 
 @cython.final
@@ -28,9 +29,7 @@ cdef class DelimiterTable:
     cdef Token tokens[MAX_TOKENS]
     cdef uint64_t fits[WINDOW][SLOTS]
     cdef Needles all_anchors
-    cdef Needles symbol_anchors
     cdef uint64_t phrases
-    cdef uint64_t phrase_dialects
     cdef readonly frozenset tag_names
 
     cdef add(self, int index, str text)

@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .text cimport char_at, in_lower_case, is_alnum
+from .text cimport char_at, folded, in_lower_case, is_alnum
 
 
 cdef add_needle(Needles* needles, uint32_t ch):
@@ -20,11 +20,24 @@ cdef add_needle(Needles* needles, uint32_t ch):
     needles.count += 1
 
 
+cdef add_anchor(Needles* needles, const Token* token):
+    add_needle(needles, token.chars[token.anchor])
+    add_needle(needles, ord(chr(token.chars[token.anchor]).upper()[0]))
+
+
+cdef bint could_be(uint32_t lower_case, uint32_t slot):
+    """Whether a character with these low bits can be a form of this one."""
+    if lower_case < 128:
+        return folded(slot) == lower_case
+    return is_alnum(lower_case) or lower_case % SLOTS == slot
+
+
 @cython.final
 cdef class DelimiterTable:
     def __cinit__(self, dialects):
         cdef Token* token
         cdef uint64_t bit
+        cdef int opener, closer
         texts = {in_lower_case(text) for dialect in dialects for role in dialect for text in role}
         if len(texts) > MAX_TOKENS or len(dialects) > MAX_TOKENS:
             raise ValueError(f"at most {MAX_TOKENS} delimiters can be used at once")
@@ -37,8 +50,6 @@ cdef class DelimiterTable:
             for role, role_texts in zip(dialect._fields, dialect):
                 for text in role_texts:
                     token = &self.tokens[<int>longest_first.index(in_lower_case(text))]
-                    if token.is_phrase:
-                        self.phrase_dialects |= bit
                     if role == "openers":
                         token.opens |= bit
                         continue
@@ -49,6 +60,10 @@ cdef class DelimiterTable:
                         token.starts_answer |= bit
                     else:
                         token.ends_turn |= bit
+        for opener in range(len(texts)):
+            for closer in range(len(texts)):
+                if self.tokens[opener].opens & self.tokens[closer].closes:
+                    add_anchor(&self.tokens[opener].closing_anchors, &self.tokens[closer])
 
     def __dealloc__(self):
         for index in range(MAX_TOKENS):
@@ -56,7 +71,8 @@ cdef class DelimiterTable:
 
     cdef add(self, int index, str text):
         cdef Token* token = &self.tokens[index]
-        cdef Py_ssize_t at
+        cdef Py_ssize_t at, place
+        cdef int slot
         token.length = len(text)
         token.chars = <uint32_t*>PyMem_Malloc(token.length * sizeof(uint32_t))
         if token.chars == NULL:
@@ -67,12 +83,9 @@ cdef class DelimiterTable:
         if token.is_phrase and not is_alnum(token.chars[token.length - 1]):
             token.anchor = token.length - 1
             self.phrases |= <uint64_t>1 << index
-        for form in (text[token.anchor], text[token.anchor].upper()[0]):
-            add_needle(&self.all_anchors, ord(form))
-            if not token.is_phrase:
-                add_needle(&self.symbol_anchors, ord(form))
+        add_anchor(&self.all_anchors, token)
         for place in range(WINDOW):
             at = token.anchor - 1 + place
             for slot in range(SLOTS):
-                if not 0 <= at < token.length or token.chars[at] % SLOTS == <uint32_t>slot:
+                if not 0 <= at < token.length or could_be(token.chars[at], slot):
                     self.fits[place][slot] |= <uint64_t>1 << index

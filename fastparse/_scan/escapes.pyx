@@ -81,7 +81,8 @@ cdef bint in_inline_formula(const char_t* s, Py_ssize_t floor, Py_ssize_t backsl
         ahead += 1
     if ahead == n or s[ahead] != c'$' or s[at - 1] == c'$' or is_alnum(peek(s, ahead + 1, n)):
         return False
-    return (not is_alnum(s[at - 1]) or s[at - 2] == c'\\') and s[at + 1] not in (c' ', c'.', c',') and s[ahead - 1] != c' '
+    cdef bint starts_word = not is_alnum(s[at - 1]) or s[at - 2] == c'\\'
+    return starts_word and s[at + 1] not in (c' ', c'.', c',') and s[ahead - 1] != c' '
 
 
 cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:

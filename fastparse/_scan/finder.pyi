@@ -1,4 +1,4 @@
-from typing import final
+from typing import Any, final
 
 from .candidate import Candidate
 from .delimiters import DelimiterTable
@@ -15,3 +15,4 @@ def candidates_of(
     repair: bool,
     reply: Splitter | None = None,
 ) -> list[Candidate]: ...
+def sole_value(text: str, table: DelimiterTable, /) -> Any: ...

@@ -28,7 +28,8 @@ from .text cimport (
 )
 
 from .. import _prefilter
-from ..errors import LimitError, place
+from ..errors import LimitError
+from .places import place
 
 choose_vector_level()
 
@@ -210,6 +211,7 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
 
 @cython.final
 @cython.no_gc
+@cython.freelist(1)  # too large for the small-object allocator
 cdef class Finder:
     def __dealloc__(self):
         PyMem_Free(self.mender.edits)
@@ -232,3 +234,11 @@ cpdef list candidates_of(object text, DelimiterTable table, bint starts_in_thoug
     if width_of(text) == 2:
         return find_all(finder, <const uint16_t*>data_of(text), n, table, starts_in_thought, reply)
     return find_all(finder, <const uint32_t*>data_of(text), n, table, starts_in_thought, reply)
+
+
+def sole_value(text, DelimiterTable table not None, /):
+    """The value of the only candidate if that is whole; otherwise the candidates, as a tuple."""
+    cdef list found = candidates_of(text, table, False, False, True)
+    if len(found) == 1 and (<Candidate>found[0]).stage == STAGE_WHOLE:
+        return (<Candidate>found[0]).value()
+    return tuple(found)

@@ -6,7 +6,7 @@ from .content cimport own_text, trimmed_inside
 from .delimiters cimport DelimiterTable
 from .splitter cimport PIECE_ANSWER, Splitter, split
 from .tag_stack cimport TagStack, new_tag_stack
-from .tag_syntax cimport TAG_OPENER, TAG_THOUGHTS, attributes_of
+from .tag_syntax cimport TAG_OPENER, TAG_THOUGHTS, attributes_of, holds_opener
 from .tag_tree cimport Element, TagTree, build_tree, is_named
 from .text cimport Span, checked_length, in_lower_case, substring, trimmed
 
@@ -159,7 +159,10 @@ cdef list insides(TagTree tree, str key, bint closed_only):
     return found
 
 
-def inner_spans(TagTree tree not None, str key not None):
+def inner_spans(Splitter reply not None, str key not None):
+    if not holds_opener(reply.text, key):
+        return []
+    cdef TagTree tree = tree_of_answer(reply)
     return [(tree.elements[index].inner.start, tree.elements[index].inner.end) for index in range(tree.count)
             if next_named(tree, index, index + 1, key) == index]
 
@@ -194,6 +197,8 @@ cpdef TagTree tree_of_answer(Splitter reply):
 
 def extract(text, name, DelimiterTable table not None, bint starts_in_thought, bint include_thoughts, bint closed_only):
     cdef str key = in_lower_case(name)
+    if not holds_opener(text, key):
+        return []
     if include_thoughts or key in table.tag_names:
         return insides(tree_of(text), key, closed_only)
     return insides(tree_of_answer(split(text, table, starts_in_thought)), key, closed_only)

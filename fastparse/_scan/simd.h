@@ -1,4 +1,4 @@
-/* One vector search, fp_find, over text of one, two or four bytes a character.
+/* Vector search over text of one, two or four bytes a character: fp_find and its variants.
  *
  * SSE2 and NEON are baseline and chosen at compile time; AVX2 is chosen at import; the scalar twin serves every
  * other machine. No load ever touches memory outside text[0, end).
@@ -27,31 +27,52 @@ FP_INLINE int fp_lowest_bit(uint64_t bits) {
 #define fp_lowest_bit(bits) __builtin_ctzll(bits)
 #endif
 
-/* What to stop at: any of four characters and, if `controls` is set, anything below U+0020. */
-#define FP_STOPS uint32_t a, uint32_t b, uint32_t c, uint32_t d, int controls
-#define FP_PASS_STOPS a, b, c, d, controls
+/* What a search stops at. */
+enum {
+    FP_ONE,      /* a */
+    FP_TWO,      /* a or b */
+    FP_FOUR,     /* a, b, c or d */
+    FP_CONTROLS, /* those four, or anything below U+0020 */
+    FP_PAIR      /* a, with b or c as the next character; the caller keeps one character after `end` */
+};
+#define FP_STOPS int mode, uint32_t a, uint32_t b, uint32_t c, uint32_t d
+#define FP_PASS_STOPS mode, a, b, c, d
 #define FP_BY_WIDTH(one, two, four) (width == 1 ? (one) : width == 2 ? (two) : (four))
+#define FP_CHAR(index)                                                                                 \
+    FP_BY_WIDTH((uint32_t)((const uint8_t *)text)[index], (uint32_t)((const uint16_t *)text)[index], \
+                ((const uint32_t *)text)[index])
 
 FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
     for (; at < end; at++) {
-        uint32_t ch = FP_BY_WIDTH((uint32_t)((const uint8_t *)text)[at], (uint32_t)((const uint16_t *)text)[at],
-                                  ((const uint32_t *)text)[at]);
-        if (ch == a || ch == b || ch == c || ch == d || (controls && ch < 0x20)) return at;
+        uint32_t ch = FP_CHAR(at);
+        if (mode == FP_PAIR ? ch == a && (FP_CHAR(at + 1) == b || FP_CHAR(at + 1) == c)
+                            : ch == a || (mode >= FP_TWO && ch == b) || (mode >= FP_FOUR && (ch == c || ch == d)) ||
+                                  (mode == FP_CONTROLS && ch < 0x20))
+            return at;
     }
     return end;
 }
 
-/* The loop of every vector level. It needs at < end and a text of at least one vector: the last load steps back. */
-#define FP_VECTOR_LOOP(hits_at, bytes, bits_per_byte)                                             \
-    const char *base = (const char *)text;                                                        \
-    ptrdiff_t last = end - bytes / width;                                                         \
-    uint64_t hits;                                                                                \
-    for (; at < last; at += bytes / width) {                                                      \
-        hits = hits_at(base + at * width, width, FP_PASS_STOPS);                                  \
-        if (hits) return at + (unsigned)fp_lowest_bit(hits) / (unsigned)(bits_per_byte * width);  \
-    }                                                                                             \
-    hits = hits_at(base + last * width, width, FP_PASS_STOPS) >> ((at - last) * width * bits_per_byte); \
-    return hits ? at + (unsigned)fp_lowest_bit(hits) / (unsigned)(bits_per_byte * width) : end;
+/* The test of one vector, written once over each level's own operations. */
+#define FP_MATCHES(vector, load, equal, either, both, without)                                           \
+    vector v = load(at), hits = equal(v, a);                                                             \
+    if (mode == FP_PAIR) return both(hits, either(equal(load(at + width), b), equal(load(at + width), c))); \
+    if (mode >= FP_TWO) hits = either(hits, equal(v, b));                                                \
+    if (mode >= FP_FOUR) hits = either(hits, either(equal(v, c), equal(v, d)));                          \
+    if (mode == FP_CONTROLS) hits = either(hits, equal(without(v, FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f)), 0)); \
+    return hits;
+
+/* The loop of every level. It needs at < end and a text of at least one vector: the last load steps back. */
+#define FP_OFFSET(hits, bits_per_byte) ((unsigned)fp_lowest_bit(hits) / (unsigned)(bits_per_byte * width))
+#define FP_VECTOR_LOOP(hits_at, bytes, bits_per_byte)                                                   \
+    ptrdiff_t last = end - bytes / width;                                                               \
+    uint64_t hits;                                                                                      \
+    for (; at < last; at += bytes / width) {                                                            \
+        hits = hits_at((const char *)text + at * width, width, FP_PASS_STOPS);                          \
+        if (hits) return at + FP_OFFSET(hits, bits_per_byte);                                           \
+    }                                                                                                   \
+    hits = hits_at((const char *)text + last * width, width, FP_PASS_STOPS) >> ((at - last) * width * bits_per_byte); \
+    return hits ? at + FP_OFFSET(hits, bits_per_byte) : end;
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #include <immintrin.h>
@@ -59,35 +80,46 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
 #define FP_BASELINE "sse2"
 #define FP_BITS_PER_BYTE 1
 
-#define FP_X86_EQUAL(mm, v, ch)                                                                  \
+#define FP_X86_EQUAL(mm, v, ch)                                                                                    \
     FP_BY_WIDTH(mm##_cmpeq_epi8(v, mm##_set1_epi8((char)(ch))), mm##_cmpeq_epi16(v, mm##_set1_epi16((short)(ch))), \
                 mm##_cmpeq_epi32(v, mm##_set1_epi32((int)(ch))))
-#define FP_X86_HITS(mm, bits)                                                                    \
-    __m##bits##i v = mm##_loadu_si##bits((const __m##bits##i *)at);                              \
-    __m##bits##i hits = mm##_or_si##bits(mm##_or_si##bits(FP_X86_EQUAL(mm, v, a), FP_X86_EQUAL(mm, v, b)),  \
-                                         mm##_or_si##bits(FP_X86_EQUAL(mm, v, c), FP_X86_EQUAL(mm, v, d))); \
-    if (controls) {                                                                              \
-        v = mm##_andnot_si##bits(mm##_set1_epi32(FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f)), v); \
-        hits = mm##_or_si##bits(hits, FP_X86_EQUAL(mm, v, 0));                                   \
-    }                                                                                            \
-    return (uint32_t)mm##_movemask_epi8(hits);
+#define FP_LOAD_128(at) _mm_loadu_si128((const __m128i *)(at))
+#define FP_LOAD_256(at) _mm256_loadu_si256((const __m256i *)(at))
+#define FP_EQUAL_128(v, ch) FP_X86_EQUAL(_mm, v, ch)
+#define FP_EQUAL_256(v, ch) FP_X86_EQUAL(_mm256, v, ch)
+#define FP_WITHOUT_128(v, bits) _mm_andnot_si128(_mm_set1_epi32(bits), v)
+#define FP_WITHOUT_256(v, bits) _mm256_andnot_si256(_mm256_set1_epi32(bits), v)
 
-FP_INLINE uint64_t fp_hits(const char *at, int width, FP_STOPS) { FP_X86_HITS(_mm, 128) }
-FP_AVX2_TARGET FP_INLINE uint64_t fp_hits_avx2(const char *at, int width, FP_STOPS) { FP_X86_HITS(_mm256, 256) }
+FP_INLINE __m128i fp_matches(const char *at, int width, FP_STOPS) {
+    FP_MATCHES(__m128i, FP_LOAD_128, FP_EQUAL_128, _mm_or_si128, _mm_and_si128, FP_WITHOUT_128)
+}
+FP_INLINE uint64_t fp_hits(const char *at, int width, FP_STOPS) {
+    return (uint32_t)_mm_movemask_epi8(fp_matches(at, width, FP_PASS_STOPS));
+}
+FP_AVX2_TARGET FP_INLINE __m256i fp_matches_avx2(const char *at, int width, FP_STOPS) {
+    FP_MATCHES(__m256i, FP_LOAD_256, FP_EQUAL_256, _mm256_or_si256, _mm256_and_si256, FP_WITHOUT_256)
+}
+FP_AVX2_TARGET FP_INLINE uint64_t fp_hits_avx2(const char *at, int width, FP_STOPS) { /* 64 bytes */
+    return (uint32_t)_mm256_movemask_epi8(fp_matches_avx2(at, width, FP_PASS_STOPS)) |
+           (uint64_t)(uint32_t)_mm256_movemask_epi8(fp_matches_avx2(at + 32, width, FP_PASS_STOPS)) << 32;
+}
 
-/* AVX2 code cannot be inlined into baseline code, so each width gets a function of its own. */
-#define FP_DEFINE_AVX2(name, fixed_width, fixed_controls)                                                   \
-    FP_AVX2_TARGET static inline ptrdiff_t name(const void *text, ptrdiff_t at, ptrdiff_t end, uint32_t a, \
-                                                uint32_t b, uint32_t c, uint32_t d) {                      \
-        const int width = fixed_width, controls = fixed_controls;                                           \
-        FP_VECTOR_LOOP(fp_hits_avx2, 32, 1)                                                                 \
+/* AVX2 code cannot be inlined into baseline code, so each mode and width gets a function of its own. */
+#define FP_DEFINE_AVX2(fixed_mode, fixed_width)                                                              \
+    FP_AVX2_TARGET static inline ptrdiff_t fixed_mode##_avx2_##fixed_width(                                  \
+        const void *text, ptrdiff_t at, ptrdiff_t end, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {     \
+        const int width = fixed_width, mode = fixed_mode;                                                    \
+        FP_VECTOR_LOOP(fp_hits_avx2, 64, 1)                                                                  \
     }
-FP_DEFINE_AVX2(fp_avx2_1, 1, 0)
-FP_DEFINE_AVX2(fp_avx2_2, 2, 0)
-FP_DEFINE_AVX2(fp_avx2_4, 4, 0)
-FP_DEFINE_AVX2(fp_avx2_controls_1, 1, 1)
-FP_DEFINE_AVX2(fp_avx2_controls_2, 2, 1)
-FP_DEFINE_AVX2(fp_avx2_controls_4, 4, 1)
+#define FP_DEFINE_AVX2_WIDTHS(mode) FP_DEFINE_AVX2(mode, 1) FP_DEFINE_AVX2(mode, 2) FP_DEFINE_AVX2(mode, 4)
+FP_DEFINE_AVX2_WIDTHS(FP_ONE)
+FP_DEFINE_AVX2_WIDTHS(FP_TWO)
+FP_DEFINE_AVX2_WIDTHS(FP_FOUR)
+FP_DEFINE_AVX2_WIDTHS(FP_CONTROLS)
+FP_DEFINE_AVX2_WIDTHS(FP_PAIR)
+#define FP_CALL_AVX2(fixed_mode)                                                                             \
+    if (mode == fixed_mode)                                                                                  \
+        return FP_BY_WIDTH(fixed_mode##_avx2_1, fixed_mode##_avx2_2, fixed_mode##_avx2_4)(text, at, end, a, b, c, d);
 
 static inline int fp_has_avx2(void) {
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -111,16 +143,16 @@ FP_INLINE uint8x16_t fp_equal(uint8x16_t v, int width, uint32_t ch) {
     if (width == 2) return vreinterpretq_u8_u16(vceqq_u16(vreinterpretq_u16_u8(v), vdupq_n_u16((uint16_t)ch)));
     return vreinterpretq_u8_u32(vceqq_u32(vreinterpretq_u32_u8(v), vdupq_n_u32(ch)));
 }
+#define FP_LOAD(at) vld1q_u8((const uint8_t *)(at))
+#define FP_EQUAL(v, ch) fp_equal(v, width, ch)
+#define FP_WITHOUT(v, bits) vbicq_u8(v, vreinterpretq_u8_u32(vdupq_n_u32(bits)))
 
+FP_INLINE uint8x16_t fp_matches(const char *at, int width, FP_STOPS) {
+    FP_MATCHES(uint8x16_t, FP_LOAD, FP_EQUAL, vorrq_u8, vandq_u8, FP_WITHOUT)
+}
 FP_INLINE uint64_t fp_hits(const char *at, int width, FP_STOPS) {
-    uint8x16_t v = vld1q_u8((const uint8_t *)at);
-    uint8x16_t hits = vorrq_u8(vorrq_u8(fp_equal(v, width, a), fp_equal(v, width, b)),
-                               vorrq_u8(fp_equal(v, width, c), fp_equal(v, width, d)));
-    if (controls) {
-        v = vbicq_u8(v, vreinterpretq_u8_u32(vdupq_n_u32(FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f))));
-        hits = vorrq_u8(hits, fp_equal(v, width, 0));
-    }
-    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(hits), 4)), 0);
+    uint8x8_t narrowed = vshrn_n_u16(vreinterpretq_u16_u8(fp_matches(at, width, FP_PASS_STOPS)), 4);
+    return vget_lane_u64(vreinterpret_u64_u8(narrowed), 0);
 }
 #endif
 
@@ -147,27 +179,30 @@ static inline const char *fp_choose_level(void) {
 #endif
 }
 
-/* The first stop in text[at, end), or `end`. `a` must fit the width; the others need not. */
-FP_INLINE ptrdiff_t fp_find(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
+/* The first stop in text[at, end), or `end`. `a` must fit the width. Another that does not is taken as `a`. */
+FP_INLINE ptrdiff_t fp_search(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
+    uint32_t widest = FP_BY_WIDTH(0xffu, 0xffffu, 0xffffffffu);
+    if (b > widest) b = a;
+    if (c > widest) c = a;
+    if (d > widest) d = a;
+#ifdef FP_X86
+    if (fp_level == FP_LEVEL_AVX2 && at < end && end * width >= 64) {
+        FP_CALL_AVX2(FP_ONE)
+        FP_CALL_AVX2(FP_TWO)
+        FP_CALL_AVX2(FP_FOUR)
+        FP_CALL_AVX2(FP_CONTROLS)
+        FP_CALL_AVX2(FP_PAIR)
+    }
+#endif
 #ifdef FP_BASELINE
     if (fp_level != FP_LEVEL_SCALAR && at < end && end * width >= 16) {
-        uint32_t widest = FP_BY_WIDTH(0xffu, 0xffffu, 0xffffffffu);
-        if (b > widest) b = a;
-        if (c > widest) c = a;
-        if (d > widest) d = a;
-#ifdef FP_X86
-        if (fp_level == FP_LEVEL_AVX2 && (end - at) * width > 64) {
-            /* Most stops are near: look at one vector before paying for a call. */
-            uint64_t first = fp_hits((const char *)text + at * width, width, FP_PASS_STOPS);
-            if (first) return at + (unsigned)fp_lowest_bit(first) / (unsigned)width;
-            return (controls ? FP_BY_WIDTH(fp_avx2_controls_1, fp_avx2_controls_2, fp_avx2_controls_4)
-                             : FP_BY_WIDTH(fp_avx2_1, fp_avx2_2, fp_avx2_4))(text, at + 16 / width, end, a, b, c, d);
-        }
-#endif
         FP_VECTOR_LOOP(fp_hits, 16, FP_BITS_PER_BYTE)
     }
 #endif
     return fp_find_scalar(text, width, at, end, FP_PASS_STOPS);
 }
+
+#define fp_find(text, width, at, end, a, b, c, d, controls) \
+    fp_search(text, width, at, end, (controls) ? FP_CONTROLS : FP_FOUR, a, b, c, d)
 
 #endif

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from .delimiters cimport DelimiterTable
+from .delimiters cimport DelimiterTable, Needles
 from .quoting cimport Fences, Quotes
 from .text cimport Span
 
@@ -40,6 +40,7 @@ cdef class Splitter:
     cdef readonly object text
     cdef readonly bint truncated
     cdef DelimiterTable table
+    cdef const Needles* needles
     cdef Piece* pieces  # in order; delimiters lie between them, and none is blank
     cdef Py_ssize_t count
     cdef Py_ssize_t capacity

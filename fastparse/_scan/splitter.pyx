@@ -2,7 +2,8 @@
 
 - An opener starts a thought, unless it is quoted or fenced. One that stands as a word in a sentence, or a phrase
   that does not start the reply, counts only once its closer comes.
-- A thought ends at its own closer, or at another dialect's whose opener it does not hold.
+- A thought ends at its own closer, or at one of another dialect that starts with the same character
+  (`<think>` and `</thinking>`), unless it holds that dialect's opener.
 - A closer with no opener makes the text back to the previous delimiter a thought.
 - A quotation or fence hides a closer only if it really goes on after it: the marks that follow must be odd in number.
 - A thought that is never closed runs to the end, or to the whole elements that end the text.
@@ -15,7 +16,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from .delimiters cimport MAX_NEEDLES, SLOTS, WINDOW, DelimiterTable, Needles, Token
+from .delimiters cimport MAX_NEEDLES, SLOTS, DelimiterTable, Needles, Token
 from .quoting cimport (
     STANDS_IN_SENTENCE, Quotes, is_fenced, is_quoted, next_fence_line, restart_fences, restart_quotes, standing,
 )
@@ -37,25 +38,44 @@ cdef const char* FINAL_ELEMENTS[2]
 FINAL_ELEMENTS[:] = [b"answer", b"tool_call"]
 
 
-cdef inline Py_ssize_t next_anchor(Needles* needles, const char_t* s, Py_ssize_t at,
+cdef inline Py_ssize_t next_needle(const Needles* needles, const char_t* s, Py_ssize_t at,
                                    Py_ssize_t n) noexcept nogil:
-    cdef const uint32_t* chars = needles.chars
-    if needles.count == 0:
-        return n
+    # Cut to the text's width, the first needle may stop at a wrong character; the comparison passes over it.
+    cdef char_t first = <char_t>needles.chars[0]
+    if needles.count == 1:
+        return find(s, at, n, first)
     if needles.count > MAX_NEEDLES:
         return at
-    # Cut to the text's width, the first needle may stop at a wrong character; the comparison passes over it.
-    return fp_find(s, sizeof(char_t), at, n, <char_t>chars[0], chars[1], chars[2], chars[3], False)
+    return fp_find(s, sizeof(char_t), at, n, first, needles.chars[1], needles.chars[2], needles.chars[3], False)
+
+
+cdef inline uint64_t tokens_that_fit(DelimiterTable table, const char_t* s, Py_ssize_t anchor,
+                                     Py_ssize_t n) noexcept nogil:
+    cdef uint64_t possible = table.fits[1][s[anchor] % SLOTS]
+    if anchor:
+        possible &= table.fits[0][s[anchor - 1] % SLOTS]
+    if anchor + 1 < n:
+        possible &= table.fits[2][s[anchor + 1] % SLOTS]
+    if anchor + 2 < n:
+        possible &= table.fits[3][s[anchor + 2] % SLOTS]
+    if anchor + 3 < n:
+        possible &= table.fits[4][s[anchor + 3] % SLOTS]
+    return possible
+
+
+cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles, const char_t* s, Py_ssize_t at,
+                                   Py_ssize_t n) noexcept nogil:
+    at = next_needle(needles, s, at, n) if needles.count else n
+    while at < n and not tokens_that_fit(table, s, at, n):
+        at = next_needle(needles, s, at + 1, n)
+    return at
 
 
 cdef inline Token* token_at(Splitter self, const char_t* s, Py_ssize_t anchor, Py_ssize_t n) noexcept:
     """The longest delimiter with its anchor here."""
-    cdef uint64_t possible = ~<uint64_t>0
-    cdef Py_ssize_t start, matched, place
+    cdef uint64_t possible = tokens_that_fit(self.table, s, anchor, n)
+    cdef Py_ssize_t start, matched
     cdef Token* token
-    for place in range(WINDOW):
-        if 0 <= anchor - 1 + place < n:
-            possible &= self.table.fits[place][folded(s[anchor - 1 + place]) % SLOTS]
     while possible:
         token = &self.table.tokens[lowest_bit(possible)]
         possible &= possible - 1
@@ -207,6 +227,7 @@ cdef inline int act(Splitter self, Action action, const Token* token, const char
             add_piece(self, s, self.piece_start, start,
                       PIECE_BEFORE_EXTRA_CLOSER if self.seen else PIECE_UNOPENED_THOUGHT)
         self.open = token.opens if action == OPEN else 0
+        self.needles = &token.closing_anchors if action == OPEN else &self.table.all_anchors
         self.seen |= token.opens | token.closes
         self.mentioned = self.nested = 0
         self.piece_start = end
@@ -305,18 +326,12 @@ cdef int finish(Splitter self, const char_t* s, Py_ssize_t n) except -1:
 
 cdef int scan(Splitter self, const char_t* s, Py_ssize_t n, bint final) except -1:
     cdef Py_ssize_t at = self.position
-    cdef Needles* needles
     cdef Token* token
     cdef Action action
     cdef Context before
     self.context.quotes.more_to_come = not final
     while True:
-        # Phrases are anchored at common characters, and mean nothing inside another dialect's thought.
-        if self.open and not self.open & self.table.phrase_dialects:
-            needles = &self.table.symbol_anchors
-        else:
-            needles = &self.table.all_anchors
-        at = next_anchor(needles, s, at, n)
+        at = next_anchor(self.table, self.needles, s, at, n)
         if at >= n:
             break
         self.context.quotes.starved = False
@@ -359,7 +374,7 @@ cdef class Splitter:
 
 cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
     cdef Splitter splitter = Splitter.__new__(Splitter)
-    splitter.table = table
+    splitter.table, splitter.needles = table, &table.all_anchors
     splitter.open = splitter.seen = starts_in_thought  # the first dialect
     restart_run(&splitter.run, 0)
     return splitter

@@ -108,3 +108,4 @@ cdef inline Tag read_tag(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexce
 
 
 cdef dict attributes_of(object text, Span name, Py_ssize_t end)
+cdef bint holds_opener(object text, str lower_case_name) except -1

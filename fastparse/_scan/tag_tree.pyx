@@ -19,7 +19,8 @@ from .text cimport (
     line_start, peek, skip_blanks, skip_space, starts_line, width_of,
 )
 
-from ..errors import LimitError, place
+from ..errors import LimitError
+from .places import place
 
 cdef const char* VOID_ELEMENTS[13]
 VOID_ELEMENTS[:] = [

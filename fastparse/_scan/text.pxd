@@ -35,6 +35,12 @@ cdef extern from "Python.h":
 cdef extern from "simd.h" nogil:
     const char* choose_vector_level "fp_choose_level"()
     int lowest_bit "fp_lowest_bit"(uint64_t bits)
+    enum:
+        FP_ONE
+        FP_TWO
+        FP_PAIR
+    Py_ssize_t fp_search(const void* text, int width, Py_ssize_t at, Py_ssize_t end, int mode,
+                         uint32_t a, uint32_t b, uint32_t c, uint32_t d)
     Py_ssize_t fp_find(const void* text, int width, Py_ssize_t at, Py_ssize_t end,
                        uint32_t a, uint32_t b, uint32_t c, uint32_t d, bint controls)
 
@@ -89,12 +95,18 @@ cdef inline uint32_t peek(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexce
 
 
 cdef inline Py_ssize_t find(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint32_t a) noexcept nogil:
-    return fp_find(s, sizeof(char_t), at, end, a, a, a, a, False)
+    return fp_search(s, sizeof(char_t), at, end, FP_ONE, a, 0, 0, 0)
 
 
 cdef inline Py_ssize_t find_either(const char_t* s, Py_ssize_t at, Py_ssize_t end,
                                    uint32_t a, uint32_t b) noexcept nogil:
-    return fp_find(s, sizeof(char_t), at, end, a, b, a, a, False)
+    return fp_search(s, sizeof(char_t), at, end, FP_TWO, a, b, 0, 0)
+
+
+cdef inline Py_ssize_t find_pair(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint32_t first, uint32_t second,
+                                 uint32_t other_second) noexcept nogil:
+    at = fp_search(s, sizeof(char_t), at, end - 1, FP_PAIR, first, second, other_second, 0)
+    return at if at < end - 1 else end
 
 
 cdef inline Py_ssize_t skip_space(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
@@ -162,6 +174,9 @@ cdef inline Span trimmed(object text, Py_ssize_t start, Py_ssize_t end) noexcept
 
 cdef inline str in_lower_case(object text):
     """Character by character, as the scanners compare: `str.lower` can change a text's length."""
-    if checked_length(text) and text.isascii():
-        return str.lower(text)
+    cdef Py_ssize_t at = 0, n = checked_length(text)
+    while at < n and folded(char_at(text, at)) == char_at(text, at):
+        at += 1
+    if at == n:
+        return substring(text, 0, n)
     return "".join([chr(folded(ord(ch))) for ch in text])
