@@ -13,6 +13,7 @@ from fastparse.batch.compression import compression_of
 from fastparse.batch.errors import UsageError, require_extra
 
 STDIN = "-"
+DESCRIPTORS = ("/dev/stdin", "/dev/fd/", "/proc/self/")  # in a worker these would be other files
 FORMAT_BY_SUFFIX = {
     **dict.fromkeys((".json", ".jsonl", ".ndjson")),  # people use these for either layout: the first line tells
     **dict.fromkeys((".csv", ".tsv"), "csv"),
@@ -97,7 +98,7 @@ def _local_files(name: str, skipped_folder: Path | None) -> Iterator[tuple[str, 
         if not os.access(path, os.R_OK):
             raise UsageError(f"{file} cannot be read")
         status = path.stat()
-        is_file = stat.S_ISREG(status.st_mode)
+        is_file = stat.S_ISREG(status.st_mode) and not file.startswith(DESCRIPTORS)
         yield file, str(path), status.st_size if is_file else None, str(status.st_mtime_ns) if is_file else None
 
 

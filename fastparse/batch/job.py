@@ -57,7 +57,7 @@ def run(
     job = Job(
         find_sources(names, row_options.format, folder),
         row_options,
-        format_for(file, output_format),
+        format_for(file or folder, output_format),
         jobs or _usable_cores(),
         engine,
         ray_address,

@@ -13,7 +13,8 @@ from fastparse.batch.inputs import Source, open_binary
 from fastparse.batch.options import MIB, Options
 from fastparse.batch.pieces import Piece
 
-BATCH_ROWS = 256
+BATCH_BYTES = MIB
+MOST_BATCH_ROWS = 512  # a dictionary makes repeated text look small
 ROW_GROUP_BYTES = 8 * MIB
 DAMAGE = (pa.ArrowInvalid, OSError, UnicodeDecodeError)  # Arrow reports a corrupt page as an OSError
 
@@ -41,7 +42,7 @@ def read_parquet(piece: Piece, on_read: Callable[[int], None]) -> Iterator[list[
         for group in range(table.num_row_groups)[piece.start : piece.end]:
             end = line + table.metadata.row_group(group).num_rows
             try:
-                for batch in table.iter_batches(BATCH_ROWS, row_groups=[group], use_threads=False):
+                for batch in _batches_of(table, group):
                     on_read(batch.nbytes)
                     yield list(enumerate(batch.to_pylist(), line))
                     line += batch.num_rows
@@ -61,17 +62,26 @@ def join_parquet(file: IO[bytes], parts: Iterable[Path], options: Options) -> No
 
 def _batches_in(part: Path) -> Iterator[pa.RecordBatch]:
     with pq.ParquetFile(part, pre_buffer=False) as table:
-        yield from table.iter_batches(BATCH_ROWS, use_threads=False)
+        for group in range(table.num_row_groups):
+            yield from _batches_of(table, group)
+
+
+def _batches_of(table: pq.ParquetFile, group: int) -> Iterator[pa.RecordBatch]:
+    sizes = table.metadata.row_group(group)
+    rows = min(MOST_BATCH_ROWS, 1 + BATCH_BYTES * sizes.num_rows // max(1, sizes.total_byte_size))
+    yield from table.iter_batches(rows, row_groups=[group], use_threads=False)
 
 
 def _gathered(blocks: Iterable[list[list[Any]]]) -> Iterator[list[list[Any]]]:
     """A block may be a single row, and each conversion to Arrow has a fixed cost."""
     rows: list[list[Any]] = []
+    size = 0
     for block in blocks:
         rows += block
-        if len(rows) >= BATCH_ROWS:
+        size += sum(len(value) for row in block for value in row if isinstance(value, str))
+        if len(rows) >= MOST_BATCH_ROWS or size >= BATCH_BYTES:
             yield rows
-            rows = []
+            rows, size = [], 0
     yield rows
 
 

@@ -41,7 +41,7 @@ def is_utf8(encoding: str) -> bool:
 def read_chunks(piece: Piece, encoding: str) -> Iterator[bytes]:
     if piece.copy:
         yield from _stored_chunks(piece.copy, None, 0, None)
-    else:
+    elif piece.end != 0:
         chunks = _stored_chunks(piece.source.path, piece.source.compression, piece.start, piece.end)
         yield from chunks if is_utf8(encoding) else _transcoded(chunks, encoding)
     if piece.damage:
@@ -70,9 +70,9 @@ def _stored_chunks(path: str, compression: str | None, start: int, end: int | No
         while start != end:
             try:
                 chunk = read(CHUNK_BYTES if end is None else min(CHUNK_BYTES, end - start))
-            except Exception as error:  # each codec has its own class
+            except Exception as error:  # each codec and file system has its own classes
                 if not compression or not _is_from_codec(error):
-                    raise
+                    raise BatchError(f"{path} cannot be read: {error}") from error
                 raise DamageError(f"the archive is cut off or damaged here ({error})") from error
             if not chunk:
                 break

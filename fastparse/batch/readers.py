@@ -84,7 +84,7 @@ class Reader:
     def _text(self, data: bytes) -> str | Failure:
         if len(data) > self.limit:
             return too_large(self.limit)
-        return decode_text(data.replace(b"\r\n", b"\n").removesuffix(b"\r"))
+        return decode_text(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))  # as the one-reply commands read it
 
     def _numbered(self, records: list[Any]) -> Records:
         self.line += len(records)

@@ -68,7 +68,7 @@ def _in_object(record: dict[str, Any]) -> tuple[Any, list[Reply]]:
     for payload in shapes.PAYLOADS(record):
         if inner_shape := _shape_of(payload):
             return payload, _in_shape(payload, inner_shape)
-    keys = [key for key in shapes.TEXT_KEYS if key in record]
+    keys = list(record.keys() & shapes.TEXT_KEYS)
     if shape and (turns := _in_shape(record, shape)):
         return record, [] if keys else turns  # beside a text, the turns may be examples in its prompt
     return record, _in_value(record[keys[0]], record) if len(keys) == 1 else []

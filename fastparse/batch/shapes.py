@@ -109,11 +109,12 @@ SHAPES = {
     ),
 }
 
-TEXT_KEYS = ("text", "content", "response", "output", "completion")
-ID_KEYS = ("custom_id", "recordId", "id", "responseId", "response_id", "key")  # the caller's own id comes first
+REPLY_WORDS = ("text", "content", "response", "output", "completion")
+TEXT_KEYS = tuple(key for word in REPLY_WORDS for key in (word, word.title(), word.upper()))  # as in a CSV header
+ID_KEYS = ("custom_id", "recordId", "id", "Id", "ID", "responseId", "response_id", "key")  # the caller's own is first
 
 # The batch wrappers of OpenAI and vLLM, Anthropic, Bedrock, and Gemini and Vertex; then any field with a response.
-PAYLOADS = Paths("response.body", "result.message", "modelOutput", *TEXT_KEYS)
+PAYLOADS = Paths("response.body", "result.message", "modelOutput", *REPLY_WORDS)
 ERRORS = Paths("error", "result.error.error", "result.error", "response.body.error", "response.error")
 ERROR_MESSAGE = Paths("", "message|errorMessage", "code|type|errorCode")
 # Signs of failure that count only where a record holds no reply, each with its message.

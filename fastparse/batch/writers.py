@@ -22,9 +22,11 @@ def write_rows(file: IO[bytes], blocks: Iterable[list[list[Any]]], output_format
             archive.write(b"")  # with no rows, still a valid archive
             archive.writelines(encoded)
     else:
+        is_followed = not file.seekable()  # whoever reads a pipe may be waiting for the rows of a growing log
         for lines in encoded:
             file.write(lines)
-            file.flush()  # for whoever follows a growing log through a pipe
+            if is_followed:
+                file.flush()
 
 
 def join_parts(file: IO[bytes], parts: Iterable[Path], output_format: str, options: Options) -> None:

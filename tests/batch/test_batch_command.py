@@ -97,6 +97,14 @@ def test_standard_input_is_shared_out_too(finish, write_log):
     assert finish("-", *SHARDED, input=data).stdout == finish("-", "--jobs", "1", input=data).stdout != b""
 
 
+def test_a_descriptor_is_read_by_the_process_that_owns_it(start, write_log):
+    log = write_log("log.jsonl", 1000)
+    with log.open("rb") as file:
+        rows, _ = start("/dev/stdin", "--fields", "id,line", *SHARDED, stdin=file).communicate()
+    expected, _ = start(log, "--fields", "id,line").communicate()
+    assert rows.replace(b"/dev/stdin", b"log.jsonl") == expected
+
+
 def test_one_job_follows_a_growing_log(start):
     process = start("-", "--jobs", "1", "--fields", "json", stdin=subprocess.PIPE)
     process.stdin.write(b'{"text": "[1]"}\n')

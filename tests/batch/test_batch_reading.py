@@ -41,6 +41,7 @@ SAME_RECORDS = {
     "UPPER.CSV": "\ufeff" + CSV.rstrip(),
     "semicolons.csv": CSV.replace("id,", "id;").replace(',"c', ';"c').replace(',"t', ';"t'),
     "tabs.tsv": CSV.replace("id,", "id\t").replace(',"c', '\t"c').replace(',"t', '\t"t'),
+    "capitals.csv": CSV.replace("id,text", "ID,Response"),
     "excel.csv": "sep=,\n\n" + CSV.replace("id,text", "id, text ") + ",\n\n",
 }
 
