@@ -62,11 +62,11 @@ def measure(contestant: str, jobs: int, log: Path, output: Path) -> Cost:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.batch", description=__doc__)
-    parser.add_argument("--corpus", type=Path, help="a folder with json.jsonl.gz; without it, replies are generated")
+    parser.add_argument("--replies", type=Path, help="a folder with json.jsonl.gz; without it, replies are generated")
     parser.add_argument("--megabytes", type=float, default=100, help="the size of the input (default: 100)")
     parser.add_argument("--rounds", type=int, default=3, help="the fastest of so many runs counts (default: 3)")
     options = parser.parse_args()
-    sample = sample_log(options.corpus)
+    sample = sample_log(options.replies)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         log = build(folder / "log.jsonl", sample, options.megabytes)

@@ -46,6 +46,7 @@ def batch(inputs: tuple[str, ...], output: str | None, fields: str, quiet: bool,
     names = [name.strip() for name in fields.split(",") if name.strip()]
     rows_are_on_screen = output is None and sys.stdout.isatty()
     shows_bar = sys.stderr.isatty() and not quiet and not rows_are_on_screen
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own allocator holds on to 50 MB more
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))  # so that scratch files are removed
     try:
         with progress_bar() if shows_bar else nullcontext() as progress:
