@@ -73,6 +73,13 @@ def test_finding_nothing_is_status_1():
     assert fastparse("think", " ")[::2] == (1, "Error: the reply is empty\n")
 
 
+def test_show_takes_the_parser_options():
+    shown = subprocess.check_output([COMMAND, "show", "--delimiters", "((", "))"], input=b"((a doubt)) {'a': 1}")
+    assert b"a doubt" in shown
+    assert b"((" not in shown
+    assert b"quote_style" in shown
+
+
 def test_a_file_in_any_locale(tmp_path):
     (tmp_path / "reply.txt").write_text('["答"]', "utf-8")
     environment = {**os.environ, "PYTHONIOENCODING": "ascii"}

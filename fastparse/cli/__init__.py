@@ -11,5 +11,5 @@ def main() -> None:
     """Turn messy LLM replies into data."""
 
 
-for command in (reply.json, reply.tags, reply.think, batch.batch):
+for command in (reply.json, reply.tags, reply.think, reply.show, batch.batch):
     main.add_command(command)

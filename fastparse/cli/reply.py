@@ -91,3 +91,14 @@ def think(text: str, **keywords: Any) -> None:
     _print(to_json({"thoughts": parts.thoughts, "answer": parts.answer, "truncated": parts.truncated}))
     if not (parts.thoughts or parts.answer):
         raise click.ClickException("the reply is empty")
+
+
+@click.command()
+@reads_a_reply
+@options.json_choice
+@options.reasoning
+def show(text: str, **keywords: Any) -> None:
+    """Show a reply's thoughts, tags and JSON, with each repair marked."""
+    from fastparse import _show
+
+    _show.show(text, **keywords)
