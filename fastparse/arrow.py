@@ -1,5 +1,8 @@
 """Parse a column of replies: one function for pandas, Polars, DuckDB, `datasets`, and whatever else speaks Arrow."""
 
+# An extra is untyped, or not installed:
+# mypy: disable-error-code="import"
+
 from collections.abc import Sequence
 from typing import Any
 

@@ -4,6 +4,7 @@ The output is always valid JSON on one line, and safe to print: besides what JSO
 the C1 controls and the Unicode line breaks. NaN and the infinities become null; other types become their `str`.
 """
 
+cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.math cimport isfinite
@@ -97,6 +98,8 @@ cdef char* put_text(char* out, const char_t* s, Py_ssize_t end, bint quoted) noe
     return out
 
 
+@cython.final
+@cython.internal
 cdef class Buffer:
     cdef char* data
     cdef Py_ssize_t size, capacity
@@ -184,6 +187,7 @@ def on_one_line(str json_text not None):
     return buffer.data[:buffer.size].decode("utf-8")
 
 
+@cython.final
 cdef class RowEncoder:
     """Rows to JSON Lines. The column named `json` holds JSON text, which is copied."""
 

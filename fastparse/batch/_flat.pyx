@@ -33,6 +33,7 @@ cdef enum:  # what a key is to us; an id's role is ROLE_ID plus its rank
     ROLE_ID
 
 cdef char[256] UNESCAPED
+cdef uint8_t letter, meaning
 for letter, meaning in zip(b'"\\/bfnrt', b'"\\/\b\f\n\r\t'):
     UNESCAPED[letter] = meaning
 

@@ -9,6 +9,8 @@
 A null, or a step that does not apply, selects nothing. The empty path selects the record.
 """
 
+cimport cython
+
 import re
 
 cdef enum Action:
@@ -18,6 +20,7 @@ cdef enum Action:
     ACTION_DROP
 
 
+@cython.internal
 cdef class Step:
     cdef Action action
     cdef tuple keys
@@ -72,6 +75,7 @@ cdef bint passes(object node, Step step) except -1:
     return isinstance(node, dict) and (child(node, step) in step.values) == (step.action == ACTION_KEEP)
 
 
+@cython.final
 cdef class Paths:
     """One or more paths. Calling it gives all that they select from a record, path by path."""
 

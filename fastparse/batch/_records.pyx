@@ -1,5 +1,6 @@
 """Cut bytes into JSON records, in time linear in the input."""
 
+cimport cython
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr
 
@@ -41,6 +42,7 @@ def decode_lines(bytes block not None, Py_ssize_t line, Py_ssize_t limit, FlatRe
     return records, line
 
 
+@cython.final
 cdef class ValueSplitter:
     """Cut a stream into the items of its top-level arrays, and its other top-level values, without decoding them.
 

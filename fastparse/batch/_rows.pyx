@@ -1,10 +1,12 @@
 """Records to rows: the loop that runs once for each reply. It does only the work that the columns call for."""
 
+cimport cython
+
 from fastparse.batch._flat cimport FlatRecord
 
 from fastparse import ParseError, find_json, parse
-from fastparse.batch.errors import NOT_READ, Failure
-from fastparse.batch.options import FIELDS
+from fastparse.batch import errors, options as row_options
+from fastparse.batch.errors import Failure
 from fastparse.batch.replies import Reply, find_replies, kept_value
 from fastparse.batch.summary import Summary
 
@@ -27,6 +29,7 @@ cdef enum:
     ABSENT = -1
 
 
+@cython.final
 cdef class RowMaker:
     """Makes rows, each a list in the order of `options.columns`, and counts them. The `json` column is JSON text."""
 
@@ -40,7 +43,7 @@ cdef class RowMaker:
     def __init__(self, options):
         columns = options.columns
         self.width = len(columns)
-        for field, name in enumerate(FIELDS):
+        for field, name in enumerate(row_options.FIELDS):
             self.column_of[field] = columns.index(name) if name in columns else ABSENT
         self.tags, self.keep, self.text_field = options.tags, options.keep, options.text_field
         self.wants_json = "json" in columns or "repairs" in columns
@@ -161,7 +164,7 @@ cdef class RowMaker:
 
     cdef put_failure(self, list row, failure, file, line):
         kind, message = failure
-        if kind in NOT_READ:  # the row may have no other column that says where to look
+        if kind in errors.NOT_READ:  # the row may have no other column that says where to look
             message = f"{file}:{line}: {message}"
             self.first_unread = self.first_unread or message
         self.errors[kind] = self.errors.get(kind, 0) + 1

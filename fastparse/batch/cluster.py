@@ -1,5 +1,8 @@
 """The Ray Data engine. Only tasks and counts travel through Ray: workers read and write the shared files themselves."""
 
+# An extra is untyped, or not installed:
+# mypy: disable-error-code="import"
+
 import logging
 import pickle
 from collections.abc import Generator, Iterator

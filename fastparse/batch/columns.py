@@ -1,5 +1,8 @@
 """Rows as Arrow columns. The schema depends on the options alone, never on the data."""
 
+# An extra is untyped, or not installed:
+# mypy: disable-error-code="import"
+
 from typing import Any
 
 import pyarrow as pa

@@ -1,5 +1,8 @@
 """From what the user named (files, folders, globs, URLs, standard input) to a list of files."""
 
+# An extra is untyped, or not installed:
+# mypy: disable-error-code="import"
+
 import glob
 import os
 import stat

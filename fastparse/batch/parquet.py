@@ -1,5 +1,8 @@
 """Reading and writing Parquet."""
 
+# An extra is untyped, or not installed:
+# mypy: disable-error-code="import"
+
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
