@@ -41,12 +41,12 @@ def to_record_batch(rows: list[list[Any]], options: Options, schema: pa.Schema) 
     return pa.RecordBatch.from_arrays(arrays, schema=schema)
 
 
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else to_json(value)
+def _text(value: object) -> str | None:
+    return value if value is None or isinstance(value, str) else to_json(value)
 
 
 def _calls(calls: list[dict[str, Any]]) -> list[dict[str, str | None]]:
-    return [{"name": call["name"] and _text(call["name"]), "arguments": to_json(call["arguments"])} for call in calls]
+    return [{"name": _text(call["name"]), "arguments": to_json(call["arguments"])} for call in calls]
 
 
 CONVERSIONS: dict[str, Any] = {"json": on_one_line, "tool_calls": _calls}

@@ -107,6 +107,7 @@ def _in_shape(record: Any, shape: shapes.Shape) -> list[Reply]:
 
 def _read(body: Any, layout: shapes.Layout, stops: list[Any], text: str | None, may_be_empty: bool = False) -> Reply:
     texts = _strings(layout.text(body)) if text is None else [text]
+    texts = texts or [to_json(value) for value in layout.decoded(body) if isinstance(value, dict)]
     thoughts = "\n".join(filter(None, map(str.strip, _strings(layout.thoughts(body)))))
     calls, failure = _decode_calls(layout.calls(body))
     stop = str(stops[0]).lower() if stops else ""

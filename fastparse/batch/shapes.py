@@ -16,6 +16,7 @@ class Layout(NamedTuple):
     thoughts: Paths = NOTHING
     calls: Paths = NOTHING
     refusal: Paths = NOTHING
+    decoded: Paths = NOTHING  # where a logger may have put the object that it decoded from the text
 
 
 class Shape(NamedTuple):
@@ -42,6 +43,7 @@ MESSAGE = Layout(
     ),
     calls=Paths("tool_calls[].function|custom", "function_call", "content[type=tool_use]", "content[].toolUse"),
     refusal=Paths("refusal", "content[].refusal"),
+    decoded=Paths("content"),
 )
 RESPONSES = Layout(
     text=Paths("output[type=message][phase!=commentary].content[type=output_text].text"),

@@ -49,6 +49,7 @@ CASES = {
     "a status that is no error": ({"request": "q", "status": "ok", "response": "a"}, [row("a")]),
     "the choices of a quiz": ({"choices": ["x", "y"], "response": "a"}, [row("a")]),
     "chat": (chat(content="a"), [row("a", id="c")]),
+    "chat, decoded": (chat(content={"k": 1}), [row('{"k":1}', id="c")]),
     "chat, cut off": (chat("length", content="a"), [row("a", id="c", truncated=True)]),
     "chat, unknown stop": (chat("new_reason", content="a"), [row("a", id="c")]),
     "chat, tools": (chat("tool_calls", content=None, tool_calls=[CALL]), [row("", id="c", calls=CALLED)]),
