@@ -27,7 +27,7 @@ if os.environ.get("FASTPARSE_SANITIZE") == "1":
     compile_flags = [*link_flags, "-fno-sanitize-recover=all", "-fno-wrapv", "-fno-omit-frame-pointer", "-O1", "-g"]
 else:
     link_flags = []
-    compile_flags = [] if sys.platform == "win32" else ["-O2", "-g0"]
+    compile_flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
 
 extensions = [
     Extension(
@@ -41,7 +41,9 @@ extensions = [
     for source in sorted(PACKAGE.rglob("*.pyx"))
 ]
 
-setup(
-    ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    jobs = os.cpu_count() or 1
+    setup(
+        ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES, nthreads=jobs),
+        options={"build_ext": {"parallel": jobs}},
+    )

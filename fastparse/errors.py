@@ -1,5 +1,7 @@
 """What fastparse raises when it cannot give the right answer."""
 
+import json
+from functools import cached_property
 from typing import Any, ClassVar
 
 
@@ -26,9 +28,13 @@ class TruncatedError(ParseError):
 
     kind = "truncated"
 
-    def __init__(self, message: str, partial: Any = None) -> None:
+    def __init__(self, message: str, partial_text: str = "null") -> None:
         super().__init__(message)
-        self.partial = partial
+        self._partial_text = partial_text
+
+    @cached_property
+    def partial(self) -> Any:
+        return json.loads(self._partial_text)
 
 
 class AmbiguousError(ParseError):

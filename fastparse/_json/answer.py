@@ -11,7 +11,7 @@ from .._scan.finder import candidates_of, sole_value
 from .._scan.splitter import Splitter, split
 from ..errors import NoJsonError
 from .choice import PICKS, choose
-from .readings import Options, Reading, read, scalars
+from .readings import Options, Reading, cut_off, read, scalars
 from .shapes import shape_of
 
 T = TypeVar("T")
@@ -41,6 +41,8 @@ def answer_among(
     candidates: Sequence[Candidate], text: str, table: DelimiterTable, starts_in_thought: bool, options: Options
 ) -> JsonMatch | None:
     if len(candidates) < 2 and not options.shape.wants_scalar:
+        if options is DEFAULT_OPTIONS and candidates and (only := candidates[0]).is_cut_off:
+            raise cut_off(text, only.start, only.end, only.text())  # long as a rule, so not decoded unless asked for
         return read(candidates[0], options.shape).result(text, options) if candidates else None
     reply = split(text, table, starts_in_thought)
     readings = readings_of(candidates, reply, options)
@@ -114,9 +116,9 @@ def parse_json(
         found = sole_value(text, DEFAULT_TABLE)
         if found.__class__ is not tuple:
             return found
-        match = (
-            answer_among(found, text, DEFAULT_TABLE, False, _PARTIAL if partial else DEFAULT_OPTIONS) if found else None
-        )
+        if not found:
+            raise NoJsonError(_NO_JSON)
+        match = answer_among(found, text, DEFAULT_TABLE, False, _PARTIAL if partial else DEFAULT_OPTIONS)
     else:
         table, options = table_for(delimiters), options_of(type, repair, partial, pick)
         found = candidates_of(text, table, starts_in_thought, options.shape.wants_list, repair)

@@ -11,6 +11,7 @@ from ..errors import AmbiguousError
 from .cues import announces_answer
 from .echoes import Identities, echoes_prompt, field_names
 from .readings import Options, Reading, answer_elements
+from .shapes import ANY
 
 PICKS: dict[str, Callable[[list[Reading]], Reading]] = {
     "first": lambda tied: tied[0],
@@ -20,32 +21,20 @@ PICKS: dict[str, Callable[[list[Reading]], Reading]] = {
 _PLACES_LISTED = 4
 
 
-def _without(readings: list[Reading], loses: Callable[[Reading], object], reason: str) -> list[Reading]:
-    verdicts = [loses(reading) for reading in readings] if len(readings) > 1 else [False]
-    if all(verdicts):
+def _without(readings: list[Reading], losers: list[Reading], reason: str) -> list[Reading]:
+    if not losers or len(losers) == len(readings):
         return readings
-    for reading, lost in zip(readings, verdicts, strict=True):
-        if lost:
-            reading.lost_because = reason
+    for reading in losers:
+        reading.lost_because = reason
     return [reading for reading in readings if not reading.lost_because]
 
 
-def _echoes_prompt(reading: Reading) -> bool:
-    return echoes_prompt(reading.whole_value)
-
-
-def _without_filled_in_echoes(readings: list[Reading]) -> list[Reading]:
+def _without_filled_in(readings: list[Reading], echoes: list[Reading]) -> list[Reading]:
     """A schema or template loses to the value that fills it in, whatever their settings."""
-    filled = {
-        field_names(reading.plain.value)
-        for reading in readings
-        if reading.plain and reading.setting >= SENTENCE_SETTING and not _echoes_prompt(reading)
-    } - {frozenset()}
-    return _without(
-        readings,
-        lambda reading: field_names(reading.whole_value) in filled and _echoes_prompt(reading),
-        "it is a schema or template that another value fills in",
-    )
+    others = set(readings).difference(echoes)
+    filled = {field_names(other.plain.value) for other in others if other.plain and other.setting >= SENTENCE_SETTING}
+    losers = [echo for echo in echoes if (names := field_names(echo.whole_value)) and names in filled]
+    return _without(readings, losers, "it is a schema or template that another value fills in")
 
 
 def _mark_answer_elements(readings: list[Reading], reply: Splitter) -> None:
@@ -67,42 +56,46 @@ def _promote_corrections(readings: list[Reading], text: str) -> None:
                 later.setting = earlier.setting
 
 
-def _without_superseded(readings: list[Reading], text: str) -> list[Reading]:
-    for earlier, later in reversed(list(pairwise(readings))):
-        if announces_answer(text, earlier.end, later.start):
-            break
-    else:
-        return readings
-    return _without(readings, lambda reading: reading.start < later.start, "a later value is announced as the answer")
+def _superseded(readings: list[Reading], text: str) -> list[Reading]:
+    for index in range(len(readings) - 1, 0, -1):
+        if announces_answer(text, readings[index - 1].end, readings[index].start):
+            return readings[:index]
+    return []
 
 
-def _among_equals(readings: list[Reading], text: str) -> list[Reading]:
+def _among_equals(readings: list[Reading], echoes: list[Reading], text: str) -> list[Reading]:
+    sources = [text[reading.start : reading.end] for reading in readings]
+    if len(set(sources)) == 1:
+        return _without(readings, readings[1:], "it is a copy")
     identities = Identities()
     identity: dict[Reading, Hashable] = {
-        reading: text[reading.start : reading.end]
-        if reading.whole_value is None
-        else identities.of(reading.whole_value)
-        for reading in readings
+        reading: (None, source) if reading.whole_value is None else identities.of(reading.whole_value)
+        for reading, source in zip(readings, sources, strict=True)
     }
-    readings = _without(readings, _echoes_prompt, "it is a schema or template")
-    readings = _without(readings, lambda reading: identity[reading] in identities.nested, "it is part of another value")
-    readings = _without_superseded(readings, text)
+    readings = _without(readings, [echo for echo in echoes if not echo.lost_because], "it is a schema or template")
+    parts = [reading for reading in readings if identity[reading] in identities.nested]
+    readings = _without(readings, parts, "it is part of another value")
+    readings = _without(readings, _superseded(readings, text), "a later value is announced as the answer")
     first = {identity[reading]: reading for reading in reversed(readings)}
-    return _without(readings, lambda reading: first[identity[reading]] is not reading, "it is a copy")
+    return _without(readings, [copy for copy in readings if first[identity[copy]] is not copy], "it is a copy")
 
 
 def choose(readings: list[Reading], reply: Splitter, options: Options) -> Reading:
     text = reply.text
-    readings = _without(
-        readings, lambda reading: not reading.could_fit(text, options.shape), "it does not fit the type"
-    )
-    readings = _without_filled_in_echoes(readings)
-    _mark_answer_elements(readings, reply)
-    _promote_corrections(readings, text)
-    best = max(reading.setting for reading in readings)
-    readings = _without(readings, lambda reading: reading.setting < best, "another value has a better setting")
+    if options.shape is not ANY:
+        misfits = [reading for reading in readings if not reading.could_fit(text, options.shape)]
+        readings = _without(readings, misfits, "it does not fit the type")
+    echoes = [reading for reading in readings if echoes_prompt(reading.whole_value)]
+    if echoes:
+        readings = _without_filled_in(readings, echoes)
+    if len({reading.setting for reading in readings}) > 1 or readings[0].setting < MARKED_SETTING:
+        _mark_answer_elements(readings, reply)
+        _promote_corrections(readings, text)
+        best = max([reading.setting for reading in readings])
+        worse = [reading for reading in readings if reading.setting < best]
+        readings = _without(readings, worse, "another value has a better setting")
     if len(readings) > 1:
-        readings = _among_equals(readings, text)
+        readings = _among_equals(readings, echoes, text)
     if len(readings) == 1 or not readings[-1].could_fit(text, options.shape):
         return readings[-1]
     if options.pick is None:
@@ -114,4 +107,4 @@ def choose(readings: list[Reading], reply: Splitter, options: Options) -> Readin
             [reading.match for reading in readings if reading.match],
         )
     picked = PICKS[options.pick](readings)
-    return _without(readings, lambda reading: reading is not picked, f"pick is {options.pick}")[0]
+    return _without(readings, [reading for reading in readings if reading is not picked], f"pick is {options.pick}")[0]

@@ -37,7 +37,7 @@ def _pattern(is_ascii: bool) -> re.Pattern[str]:
 
 def announces_answer(text: str, start: int, end: int) -> bool:
     """A correction is announced just after the value that it withdraws, or just before the new one."""
-    gap = (
-        text[start:end] if end - start <= 2 * _REACH else f"{text[start : start + _REACH]}\n{text[end - _REACH : end]}"
-    )
+    gap = text[start:end]
+    if len(gap) > 2 * _REACH:
+        gap = f"{gap[:_REACH]}\n{gap[-_REACH:]}"
     return _pattern(gap.isascii()).search(gap.lower()) is not None

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .._scan.candidate import MARKED_SETTING, Candidate, JsonMatch
 from .._scan.nodes import inner_spans
@@ -25,12 +25,13 @@ class Options(NamedTuple):
 class Reading:
     """`plain` is the decoded value, if any; `match` is that value as the type, if it fits."""
 
-    __slots__ = ("candidate", "end", "lost_because", "match", "misfit", "plain", "setting", "start")
+    __slots__ = ("candidate", "end", "lost_because", "match", "misfit", "plain", "setting", "start", "whole_value")
 
     def __init__(self, span: tuple[int, int], setting: int, plain: JsonMatch | None, shape: Shape) -> None:
         self.start, self.end = span
         self.setting = setting
         self.plain = plain
+        self.whole_value = None if plain is None or plain.truncated else plain.value
         self.candidate: Candidate | None = None
         self.match: JsonMatch | None = None
         self.misfit: MisfitError | None = None
@@ -39,11 +40,6 @@ class Reading:
             self.match = None if plain is None else shape.fit(plain)
         except MisfitError as error:
             self.misfit = error
-
-    @property
-    def whole_value(self) -> Any:
-        """None for a broken or cut-off candidate."""
-        return None if self.plain is None or self.plain.truncated else self.plain.value
 
     def could_fit(self, text: str, shape: Shape) -> bool:
         """What is broken or cut off cannot be validated, so its bracket decides."""
@@ -55,11 +51,7 @@ class Reading:
         if self.plain is None or (self.plain.repairs and not options.repair):
             raise self._invalid(text)
         if self.plain.truncated and not options.partial:
-            raise TruncatedError(
-                f"the JSON that starts at {place(text, self.start)} is cut off at {place(text, self.end)}; "
-                "partial=True returns what is there",
-                self.plain.value,
-            )
+            raise cut_off(text, self.start, self.end, self.plain.text)
         if self.match is None:
             message = f"the JSON at {place(text, self.start)} does not fit type={options.shape.name}: {self.misfit}"
             raise InvalidJsonError(message) from self.misfit.__cause__ if self.misfit else None
@@ -76,6 +68,11 @@ class Reading:
             f"{subject} cannot be repaired safely: {self.candidate.problem} at {place(text, offset)}, "
             f"near {text[max(offset - 20, self.start) : offset + 20]!r}"
         )
+
+
+def cut_off(text: str, start: int, end: int, partial_text: str) -> TruncatedError:
+    where = f"the JSON that starts at {place(text, start)} is cut off at {place(text, end)}"
+    return TruncatedError(f"{where}; partial=True returns what is there", partial_text)
 
 
 def read(candidate: Candidate, shape: Shape) -> Reading:

@@ -17,7 +17,7 @@ cdef struct Walk:
     bint has_latex    # an escape that is really the start of a command
 
 
-cdef Walk walk(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept nogil
+cdef Walk walk(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept
 
 
 cdef inline bint is_json_space(char_t ch) noexcept nogil:

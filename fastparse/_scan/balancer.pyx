@@ -7,7 +7,8 @@ string bodies are skipped with the vector search. O(length of the value).
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from .escapes cimport escape_length, is_control_letter, is_latex
+from .escapes cimport could_be_latex, escape_length, is_latex
+from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .text cimport MAX_DEPTH, NOWHERE, char_t, choose_vector_level, fp_find
 
 choose_vector_level()
@@ -27,7 +28,7 @@ cdef inline Py_ssize_t string_end(Walk* found, const char_t* s, Py_ssize_t at, P
         if at == n or s[at] != c'\\':
             return at + 1 if at < n and s[at] == c'"' else NOWHERE
         length = escape_length(s, at, n)
-        if length and is_control_letter(s[at + 1]) and at + 2 < n and c'a' <= s[at + 2] <= c'z':
+        if could_be_latex(s, at, n):
             found.has_latex = found.has_latex or is_latex(s, inside, at, n)
     return NOWHERE
 
@@ -43,7 +44,7 @@ cdef inline Py_ssize_t key_end(Walk* found, const char_t* s, Py_ssize_t at, Py_s
     return skip_json_space(s, at + 1, n)
 
 
-cdef Walk walk(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept nogil:
+cdef inline Walk follow_grammar(Scan* scan, const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept nogil:
     cdef Walk found = Walk(BALANCE_BROKEN, start, Contents(False, False, False), False)
     cdef uint8_t closers[MAX_DEPTH]
     cdef Py_ssize_t at = start, end
@@ -51,6 +52,7 @@ cdef Walk walk(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept nogil:
     cdef uint32_t ch
     while at < n:
         found.end = at
+        scanned_to(scan, at)
         if depth and closers[depth - 1] == c'}':
             at = key_end(&found, s, at, n)
             if at == NOWHERE or at == n:
@@ -87,4 +89,11 @@ cdef Walk walk(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept nogil:
         if at == n or s[at] != c',':
             break
         at = skip_json_space(s, at + 1, n)
+    return found
+
+
+cdef Walk walk(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept:
+    cdef Scan scan = start_scan(start)
+    cdef Walk found = follow_grammar(&scan, s, start, n)
+    end_scan(&scan)
     return found

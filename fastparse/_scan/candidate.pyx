@@ -3,7 +3,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 
-from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, describe, edited, repairs_of
+from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, canonical, describe, edited, repairs_of
 from .text cimport MAX_DEPTH, substring
 
 import sys
@@ -81,12 +81,13 @@ cdef class Candidate:
 
     cpdef str text(self):
         if self.edit_count:
-            return edited(self.reply, self.start, self.end, self.edits, self.edit_count)
+            return canonical(edited(self.reply, self.start, self.end, self.edits, self.edit_count))
         return substring(self.reply, self.start, self.end)
 
     cpdef object value(self):
         if self.edit_count:
-            return decode(self.text(), 0, self.reply, self.start)
+            return decode(edited(self.reply, self.start, self.end, self.edits, self.edit_count), 0, self.reply,
+                          self.start)
         return decode(self.reply, self.start, self.reply, self.start)
 
     cpdef object match(self):

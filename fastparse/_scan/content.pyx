@@ -1,5 +1,6 @@
 """An element's own text: what lies between its children, trimmed, without the indentation that its lines share."""
 
+from .slicing cimport slice_of
 from .tag_syntax cimport TAG_CDATA, TAG_THOUGHTS
 from .tag_tree cimport Element
 from .text cimport PyUnicode_FindChar, char_at, find_in, length_of, substring, trimmed
@@ -77,7 +78,7 @@ cdef str own_text(TagTree tree, Span inside, Py_ssize_t first_child, Py_ssize_t 
         inside = trimmed(text, inside.start, inside.end)
         if inside.start == 0 or char_at(text, inside.start - 1) == c'\n' or (
                 find_in(text, inside.start, inside.end, c'\n') == inside.end):
-            return substring(text, inside.start, inside.end)
+            return slice_of(text, inside)
     cdef list pieces = []
     while index < after:
         child = &tree.elements[index]
@@ -101,4 +102,4 @@ cdef str trimmed_inside(TagTree tree, Py_ssize_t index):
     if parts:
         return ("".join(parts) + substring(tree.text, rest.start, rest.end)).strip()
     rest = trimmed(tree.text, rest.start, rest.end)
-    return substring(tree.text, rest.start, rest.end)
+    return slice_of(tree.text, rest)

@@ -30,6 +30,7 @@ cdef class DelimiterTable:
     cdef uint64_t fits[WINDOW][SLOTS]
     cdef Needles all_anchors
     cdef uint64_t phrases
+    cdef bint closers_stand_apart  # none ends like a name, so a bracket after one does not look like an index
     cdef readonly frozenset tag_names
 
     cdef add(self, int index, str text)

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint32_t
 
-from .text cimport char_t, is_digit
+from .text cimport char_t, is_alnum, is_ascii_letter, is_digit, peek
 
 cdef enum:
     ESCAPE_LOOKAROUND = 260  # also the longest Windows path
@@ -37,3 +37,19 @@ cdef inline int escape_length(const char_t* s, Py_ssize_t backslash, Py_ssize_t 
     if ch in (c'\\', c'"', c'/') or is_control_letter(ch):
         return 2
     return 6 if ch == c'u' and hex_value(s, backslash + 2, 4, n) >= 0 else 0
+
+
+cdef inline bint could_be_latex(const char_t* s, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
+    return backslash + 2 < n and is_control_letter(s[backslash + 1]) and c'a' <= s[backslash + 2] <= c'z'
+
+
+cdef inline bint starts_path(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
+    r"""After a drive (`C:\`), a variable (`%TEMP%\`) or dots (`..\`), or at a server (`\\host\`)."""
+    cdef uint32_t before = s[backslash - 1]
+    if backslash == floor:
+        return peek(s, backslash + 1, n) == c'\\'
+    if before == c':':
+        return backslash - 2 >= floor and is_ascii_letter(s[backslash - 2]) and not is_alnum(s[backslash - 3])
+    if before == c'.':
+        return backslash - 1 - (s[backslash - 2] == c'.') == floor
+    return before == c'%' and s[floor] == c'%' and backslash - floor > 3 and is_ascii_letter(s[floor + 1])

@@ -110,21 +110,9 @@ cdef inline bint fits_file_name(uint32_t ch) noexcept nogil:
     return ch >= c' ' and ch not in (c'"', c'<', c'>', c':', c'|', c'?', c'{', c'}', c'=', c'^', c',', c';', c'`', c"'")
 
 
-cdef inline bint starts_path(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
-    r"""After a drive (`C:\`), a variable (`%TEMP%\`) or dots (`..\`), or at a server (`\\host\`)."""
-    cdef uint32_t before = s[backslash - 1]
-    if backslash == floor:
-        return peek(s, backslash + 1, n) == c'\\'
-    if before == c':':
-        return backslash - 2 >= floor and is_ascii_letter(s[backslash - 2]) and not is_alnum(s[backslash - 3])
-    if before == c'.':
-        return backslash - 1 - (s[backslash - 2] == c'.') == floor
-    return before == c'%' and s[floor] == c'%' and backslash - floor > 3 and is_ascii_letter(s[floor + 1])
-
-
 cdef Py_ssize_t path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n,
                          bint broken) noexcept nogil:
-    """Where the Windows path whose first backslash is here ends; 0 if it is none.
+    """Where the text that `starts_path` ends as a Windows path; 0 if it is none.
 
     An invalid escape proves a path. Where the value is `broken` anyway, so does a drive with folders that is the
     whole string.
@@ -132,8 +120,6 @@ cdef Py_ssize_t path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash
     cdef Py_ssize_t at = backslash, end = 0, stop = min(n, backslash + ESCAPE_LOOKAROUND)
     cdef int folders = 0
     cdef bint proven = False, spaced = False
-    if not starts_path(s, floor, backslash, n):
-        return 0
     if backslash == floor:
         at += 2
         while at < stop and (is_alnum(s[at]) or s[at] in (c'.', c'-', c'_')):

@@ -1,5 +1,6 @@
 cimport cython
 
+from .balancer cimport Walk
 from .candidate cimport Candidate
 from .mending cimport Mender
 from .quoting cimport Quotes
@@ -15,6 +16,8 @@ cdef class Finder:
     cdef Quotes quotes
     cdef Mender mender
     cdef bint repair
+    cdef Walk first_walk  # made before the finder was; its end is 0 if there is none
+    cdef Py_ssize_t first_start
     cdef Py_ssize_t position
     cdef Py_ssize_t reread
 

@@ -10,7 +10,7 @@ from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
-from .candidate cimport PROSE, Setting, too_deep
+from .candidate cimport PROSE, Setting, decode, too_deep
 from .delimiters cimport DelimiterTable
 from .lookahead cimport TAIL_MORE_MEMBERS, TAIL_PROSE, tail_of
 from .mending cimport (
@@ -20,7 +20,7 @@ from .mending cimport (
 from .prefilter cimport locate, starts_structure
 from .quoting cimport is_quoted, restart_fences, restart_quotes
 from .repairer cimport mend, start_mending
-from .setting cimport next_opener, setting_of
+from .setting cimport holds_opener, next_opener, setting_of
 from .splitter cimport PIECE_ANSWER, Splitter, split
 from .text cimport (
     FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, peek, skip_blanks,
@@ -103,7 +103,8 @@ cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start):
     """The candidate that opens here, or None if it is prose. `position` moves on either way."""
     cdef Py_ssize_t n = self.scene.piece.end
     cdef Progress* read = &self.mender.now
-    cdef Walk found = walk(s, start, n)
+    cdef Walk found = self.first_walk if self.first_walk.end and start == self.first_start else walk(s, start, n)
+    self.first_walk.end = 0
     cdef bint in_backticks = False
     if found.balance == BALANCE_TOO_DEEP:
         too_deep(self.text, found.end)
@@ -165,12 +166,17 @@ cdef inline int find_rest(Finder self, list found, const char_t* s) except -1:
     return 0
 
 
-cdef inline Py_ssize_t first_bracket(Scene* scene, const char_t* s, Py_ssize_t n) noexcept:
+cdef inline Py_ssize_t first_bracket(const char_t* s, Py_ssize_t n) noexcept:
     """The bracket that the reply starts with, fenced or not; `n` if it starts with anything else."""
     cdef Py_ssize_t at = skip_space(s, 0, n)
     if after_word(s, at, n, b"```"):
-        at = skip_space(s, after_word(s, at, n, b"```json") or at + 3, n)
-    return at if at < n and s[at] in (c'{', c'[') and next_opener(scene, s, at) == at else n
+        at = skip_space(s, after_word(s, at + 3, n, b"json") or at + 3, n)
+    return at if at < n and s[at] in (c'{', c'[') else n
+
+
+cdef inline bint ends_reply(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    at = skip_space(s, at, n)
+    return skip_space(s, after_word(s, at, n, b"```") or at, n) == n
 
 
 cdef bint is_valid_so_far(Candidate candidate) noexcept:
@@ -187,16 +193,19 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
     cdef Py_ssize_t at
     enter_piece(self, 0, n)
     # Delimiters inside a value are text, so a reply that is one value needs no splitting.
-    at = n if starts_in_thought else first_bracket(&self.scene, s, n)
-    if at < n:
+    at = n if starts_in_thought else first_bracket(s, n)
+    # Nor does one without a bracket. One that starts with a tag is mostly thoughts, which splitting skips sooner.
+    if at == n and reply is None and table.closers_stand_apart and peek(s, skip_space(s, 0, n), n) != c'<' and (
+            not holds_opener(s, n)):
+        return found
+    if at < n and next_opener(&self.scene, s, at) == at:
         try:
             first = read_candidate(self, s, at)
         except LimitError:
             first = None  # it may lie in the thoughts
-    if first is not None and (first.stage == STAGE_WHOLE or is_valid_so_far(first)):
-        at = skip_space(s, first.end, n)
-        if skip_space(s, after_word(s, at, n, b"```") or at, n) == n:
-            return [first]
+    if first is not None and (first.stage == STAGE_WHOLE or is_valid_so_far(first)) and ends_reply(s, first.end, n):
+        found.append(first)
+        return found
     reply = reply or split(self.text, table, starts_in_thought)
     if first is not None and reply.count == 1 and reply.pieces[0].kind == PIECE_ANSWER and reply.pieces[0].end == n:
         found.append(first)
@@ -236,9 +245,27 @@ cpdef list candidates_of(object text, DelimiterTable table, bint starts_in_thoug
     return find_all(finder, <const uint32_t*>data_of(text), n, table, starts_in_thought, reply)
 
 
-def sole_value(text, DelimiterTable table not None, /):
-    """The value of the only candidate if that is whole; otherwise the candidates, as a tuple."""
-    cdef list found = candidates_of(text, table, False, False, True)
+cdef object value_of_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table):
+    cdef Py_ssize_t start = first_bracket(s, n)
+    cdef Walk walked
+    walked.end = 0
+    if start < n:
+        walked = walk(s, start, n)
+        if walked.balance == BALANCE_VALID and not walked.has_latex and ends_reply(s, walked.end, n):
+            return decode(text, start, text, start)
+    cdef Finder finder = new_finder(False, True)
+    finder.text, finder.first_walk, finder.first_start = text, walked, start
+    cdef list found = find_all(finder, s, n, table, False, <Splitter>None)
     if len(found) == 1 and (<Candidate>found[0]).stage == STAGE_WHOLE:
         return (<Candidate>found[0]).value()
     return tuple(found)
+
+
+def sole_value(text, DelimiterTable table not None, /):
+    """The value of the only candidate if that is whole; otherwise the candidates, as a tuple."""
+    cdef Py_ssize_t n = checked_length(text)
+    if width_of(text) == 1:
+        return value_of_sole(text, <const uint8_t*>data_of(text), n, table)
+    if width_of(text) == 2:
+        return value_of_sole(text, <const uint16_t*>data_of(text), n, table)
+    return value_of_sole(text, <const uint32_t*>data_of(text), n, table)

@@ -1,11 +1,10 @@
 """Applies the repairer's edits, and names them and its faults for users."""
 
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_FromKindAndData
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from .text cimport char_t, data_of, width_of
+from .text cimport PyUnicode_New, char_t, data_of, widest_of, width_of
 
 from collections import namedtuple
 
@@ -30,14 +29,13 @@ cdef tuple FAULTS = (
 )
 
 
-cdef str apply_edits(const char_t* s, Py_ssize_t at, Py_ssize_t end, const Edit* edits, Py_ssize_t count):
+cdef str apply_edits(const char_t* s, uint32_t widest, Py_ssize_t at, Py_ssize_t end, const Edit* edits,
+                     Py_ssize_t count):
     cdef Py_ssize_t index, length = end - at
     for index in range(count):
         length += edits[index].length - edits[index].removed
-    cdef char_t* result = <char_t*>PyMem_Malloc(length * sizeof(char_t))
-    if result == NULL:
-        raise MemoryError
-    cdef char_t* out = result
+    cdef str result = PyUnicode_New(length, widest)
+    cdef char_t* out = <char_t*>data_of(result)
     for index in range(count):
         memcpy(out, s + at, (edits[index].at - at) * sizeof(char_t))
         out += edits[index].at - at
@@ -46,19 +44,26 @@ cdef str apply_edits(const char_t* s, Py_ssize_t at, Py_ssize_t end, const Edit*
         out += edits[index].length
         at = edits[index].at + edits[index].removed
     memcpy(out, s + at, (end - at) * sizeof(char_t))
-    try:
-        return PyUnicode_FromKindAndData(sizeof(char_t), result, length)
-    finally:
-        PyMem_Free(result)
+    return result
 
 
 cdef str edited(object text, Py_ssize_t start, Py_ssize_t end, const Edit* edits, Py_ssize_t count):
-    """text[start:end] after edits that lie in it, in order and apart."""
+    """text[start:end] after edits that lie in it, in order and apart.
+
+    The result is as wide as `text` even if it need not be, so only `canonical` makes it fit for users.
+    """
+    cdef uint32_t widest = widest_of(text)
     if width_of(text) == 1:
-        return apply_edits(<const uint8_t*>data_of(text), start, end, edits, count)
+        return apply_edits(<const uint8_t*>data_of(text), widest, start, end, edits, count)
     if width_of(text) == 2:
-        return apply_edits(<const uint16_t*>data_of(text), start, end, edits, count)
-    return apply_edits(<const uint32_t*>data_of(text), start, end, edits, count)
+        return apply_edits(<const uint16_t*>data_of(text), widest, start, end, edits, count)
+    return apply_edits(<const uint32_t*>data_of(text), widest, start, end, edits, count)
+
+
+cdef str canonical(str text):
+    if widest_of(text) < 128:
+        return text
+    return PyUnicode_FromKindAndData(width_of(text), data_of(text), len(text))
 
 
 cdef tuple repairs_of(const Edit* edits, Py_ssize_t count):

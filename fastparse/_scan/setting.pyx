@@ -13,6 +13,7 @@ Both questions read only the white space and a few characters around a bracket.
 from libc.stdint cimport uint32_t
 
 from .candidate cimport IN_CODE, IN_SENTENCE, MARKED, NUMBERS_IN_SENTENCE, ON_OWN_LINES, PROSE
+from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .lookahead cimport is_quote, plain
 from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE
 from .quoting cimport is_fenced
@@ -86,10 +87,29 @@ cdef inline bint could_open(const Scene* scene, const char_t* s, Py_ssize_t at) 
 
 cdef Py_ssize_t next_opener(Scene* scene, const char_t* s, Py_ssize_t at) noexcept nogil:
     """Pass over text in which no bracket could open a value."""
+    cdef Scan scan = start_scan(at)
     at = find_either(s, at, scene.piece.end, c'{', c'[')
     while at < scene.piece.end and not could_open(scene, s, at):
+        scanned_to(&scan, at)
         at = find_either(s, at + 1, scene.piece.end, c'{', c'[')
+    end_scan(&scan)
     return at
+
+
+cdef bint holds_opener(const char_t* s, Py_ssize_t n) noexcept nogil:
+    """False if no bracket could open a value, wherever the thoughts end."""
+    cdef Scene scene
+    cdef Scan scan = start_scan(0)
+    cdef Py_ssize_t at = find_either(s, 0, n, c'{', c'[')
+    scene.piece, scene.wants_list = Span(0, n), True
+    while at < n:
+        scene.floor = at if at and s[at - 1] not in (c'\\', c'}', c'^', c'_') and not is_alnum(s[at - 1]) else 0
+        if could_open(&scene, s, at) or follows_json_fence(s, 0, at):
+            break
+        scanned_to(&scan, at)
+        at = find_either(s, at + 1, n, c'{', c'[')
+    end_scan(&scan)
+    return at < n
 
 
 cdef struct Surroundings:

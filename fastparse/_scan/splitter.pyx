@@ -17,6 +17,7 @@ from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from .delimiters cimport MAX_NEEDLES, SLOTS, DelimiterTable, Needles, Token
+from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .quoting cimport (
     STANDS_IN_SENTENCE, Quotes, is_fenced, is_quoted, next_fence_line, restart_fences, restart_quotes, standing,
 )
@@ -65,9 +66,12 @@ cdef inline uint64_t tokens_that_fit(DelimiterTable table, const char_t* s, Py_s
 
 cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles, const char_t* s, Py_ssize_t at,
                                    Py_ssize_t n) noexcept nogil:
+    cdef Scan scan = start_scan(at)
     at = next_needle(needles, s, at, n) if needles.count else n
     while at < n and not tokens_that_fit(table, s, at, n):
+        scanned_to(&scan, at)
         at = next_needle(needles, s, at + 1, n)
+    end_scan(&scan)
     return at
 
 
@@ -137,12 +141,17 @@ cdef bint quotation_goes_on(Context* context, const char_t* s, Py_ssize_t start,
     return rest.odd & (ODD_QUOTES if mark == c'"' else ODD_BACKTICKS)
 
 
-cdef bint fence_goes_on(Context* context, const char_t* s, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
-    cdef Parity* rest = &context.fence_lines
+cdef inline bint fence_could_close(Context* context, const char_t* s, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
+    """False if no fence line follows, or the next opens a fence of its own."""
     if end > context.next_fence_line.start:
         context.next_fence_line = next_fence_line(s, end, n, n)
-    if not ends_line(s, context.next_fence_line.end, n):  # it opens a fence of its own
-        return False
+    if context.next_fence_line.start == n:
+        return context.quotes.more_to_come
+    return ends_line(s, context.next_fence_line.end, n)
+
+
+cdef bint fence_goes_on(Context* context, const char_t* s, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
+    cdef Parity* rest = &context.fence_lines
     context.quotes.starved = True
     if rest.counted.end == 0:
         rest.odd = odd_fence_lines(s, end, n, n)
@@ -156,7 +165,9 @@ cdef inline bint hides_closer(Context* context, const char_t* s, Py_ssize_t star
                               Py_ssize_t n) noexcept nogil:
     if is_quoted(&context.quotes, s, start, end, n):
         return quotation_goes_on(context, s, start, end, n)
-    return is_fenced(&context.fences, s, start, n) and fence_goes_on(context, s, end, n)
+    # The answer is shorter than the thoughts as a rule, so look ahead first.
+    return (fence_could_close(context, s, end, n) and is_fenced(&context.fences, s, start, n)
+            and fence_goes_on(context, s, end, n))
 
 
 cdef inline bint hides(Context* context, const char_t* s, Py_ssize_t start, Py_ssize_t end,
@@ -330,6 +341,7 @@ cdef int scan(Splitter self, const char_t* s, Py_ssize_t n, bint final) except -
     cdef Action action
     cdef Context before
     self.context.quotes.more_to_come = not final
+    self.context.next_fence_line.start = 0  # it was looked for in a shorter text
     while True:
         at = next_anchor(self.table, self.needles, s, at, n)
         if at >= n:

@@ -8,6 +8,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
 from .candidate cimport decode, too_deep
+from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .prefilter cimport locate, starts_structure
 from .text cimport (
     char_t, checked_length, choose_vector_level, data_of, find_either, is_digit, peek, skip_space, substring, width_of,
@@ -27,21 +28,26 @@ cdef inline bint could_open(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexce
     return is_digit(first) or first in (c'"', c'{', c'[', c']', c'-', c't', c'f', c'n')
 
 
-cdef list scan(object text, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint only_first):
+cdef inline Py_ssize_t next_opener(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
+    cdef Scan scan = start_scan(at)
+    at = find_either(s, at, n, c'{', c'[')
+    while at < n and not could_open(s, at, n):
+        scanned_to(&scan, at)
+        at = find_either(s, at + 1, n, c'{', c'[')
+    end_scan(&scan)
+    return at
+
+
+cdef list values_in(object text, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint only_first):
     cdef list values = []
     cdef Py_ssize_t structure_end = at
     cdef Walk found
     while True:
-        at = find_either(s, at, n, c'{', c'[')
-        if at >= n:
-            return values
-        if not could_open(s, at, n):
-            at += 1
-            continue
-        if not starts_structure(s, structure_end, at):
+        at = next_opener(s, at, n)
+        if at < n and not starts_structure(s, structure_end, at):
             at = locate(search_bracket, text, at, n)
-            if at == n:
-                return values
+        if at == n:
+            return values
         found = walk(s, at, n)
         if found.balance == BALANCE_TOO_DEEP:
             too_deep(text, found.end)
@@ -59,7 +65,7 @@ def valid_values(text, Py_ssize_t start=0, bint only_first=False):
     cdef Py_ssize_t n = checked_length(text)
     start = min(max(start, 0), n)
     if width_of(text) == 1:
-        return scan(text, <const uint8_t*>data_of(text), start, n, only_first)
+        return values_in(text, <const uint8_t*>data_of(text), start, n, only_first)
     if width_of(text) == 2:
-        return scan(text, <const uint16_t*>data_of(text), start, n, only_first)
-    return scan(text, <const uint32_t*>data_of(text), start, n, only_first)
+        return values_in(text, <const uint16_t*>data_of(text), start, n, only_first)
+    return values_in(text, <const uint32_t*>data_of(text), start, n, only_first)

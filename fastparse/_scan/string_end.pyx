@@ -16,7 +16,7 @@ from .lookahead cimport (
 )
 from .mending cimport END_OF_TEXT, IN_DOUBLED_OBJECT, LOOKAHEAD, Mender, OpenString, in_object, look
 from .text cimport (
-    after_word, char_t, is_alnum, is_digit, is_space, peek, skip_blanks, skip_blanks_back, skip_space, skip_space_back,
+    after_word, char_t, is_alnum, is_digit, is_space, peek, skip_space, skip_space_back,
 )
 
 cdef enum Evidence:
@@ -27,11 +27,17 @@ cdef enum Evidence:
     EVIDENCE_SURE
 
 
+cdef bint IS_COUNTED[128]
+IS_COUNTED[:] = [chr(code) in "{[()]}`" for code in range(128)]
+
+
 cdef void count_to(OpenString* string, const char_t* s, Py_ssize_t end) noexcept:
     cdef Py_ssize_t at
     cdef uint32_t ch
     for at in range(string.counted_to, end):
         ch = s[at]
+        if ch < 128 and not IS_COUNTED[ch]:
+            continue
         if ch in (c'{', c'[', c'('):
             string.brackets += 1
         elif ch in (c'}', c']', c')'):
@@ -235,10 +241,7 @@ cdef Verdict judge_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n
 cdef Py_ssize_t end_before_closers(Mender* m, const char_t* s, Py_ssize_t line_break, Py_ssize_t n) noexcept:
     """Where a string without a closing quote ends, if brackets that it did not open stand at a line break; else 0."""
     cdef OpenString* string = &m.now.string
-    cdef Py_ssize_t closers = line_break + 1, end
-    if is_space(s[line_break - 1]) and s[skip_blanks_back(s, string.inside, line_break) - 1] == c'\n':
-        return 0  # this run of white space was judged at its first line break
-    closers = skip_space(s, closers, n)
+    cdef Py_ssize_t end, closers = skip_space(s, line_break, n)
     if look(m, s, closers, n) != closer_at(m, m.now.depth):
         if closers == n or not is_frame(m, s, closers, n):
             return 0
@@ -255,7 +258,7 @@ cdef Py_ssize_t end_before_closers(Mender* m, const char_t* s, Py_ssize_t line_b
 
 cdef bint next_block_starts(Mender* m, const char_t* s, Py_ssize_t line_break, Py_ssize_t n) noexcept:
     """A closing fence and then a json fence: the model gave the string up and started again."""
-    cdef Py_ssize_t at = skip_blanks(s, line_break + 1, n)
+    cdef Py_ssize_t at = skip_space(s, line_break, n)
     if look(m, s, at, n) != c'`' or not is_frame(m, s, at, n):
         return False
     count_to(&m.now.string, s, line_break)

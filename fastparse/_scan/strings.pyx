@@ -1,6 +1,7 @@
 """Mends the inside of a string: its quotes, backslashes and raw control characters.
 
-Each call passes over plain text with the vector search and settles one special character.
+Plain text is passed over with the vector search. While more text may come, a call settles only one special
+character, so that the repairer can take that step back.
 """
 
 from libc.stdint cimport uint32_t
@@ -8,8 +9,8 @@ from libc.stdio cimport snprintf
 from libc.string cimport memset
 
 from .escapes cimport (
-    ESCAPE_LOOKAROUND, escape_length, has_invalid_escape, hex_value, is_control_letter, is_latex, needs_context,
-    path_end,
+    ESCAPE_LOOKAROUND, could_be_latex, escape_length, has_invalid_escape, hex_value, is_control_letter, is_latex,
+    needs_context, path_end, starts_path,
 )
 from .lookahead cimport LEFT_DOUBLE, LEFT_SINGLE, RIGHT_DOUBLE, RIGHT_SINGLE, can_close, plain
 from .mending cimport (
@@ -21,7 +22,7 @@ from .string_end cimport (
     QUOTE_CLOSES, QUOTE_INNER, QUOTE_STARTS_NEXT, Verdict, end_before_closers, judge_quote, next_block_starts,
     structure_follows,
 )
-from .text cimport char_t, choose_vector_level, fp_find, is_alnum, skip_space_back
+from .text cimport char_t, choose_vector_level, fp_find, is_alnum, skip_blanks_back, skip_space, skip_space_back
 
 choose_vector_level()
 
@@ -85,8 +86,10 @@ cdef int supply_closing_quote(Mender* m, const char_t* s, Py_ssize_t end) except
 
 cdef int edit_to_escape(Mender* m, Kind kind, Py_ssize_t at, Py_ssize_t removed, uint32_t ch) except -1:
     cdef char text[LONGEST_ESCAPE + 2]
-    if ch in (c'\n', c'\t', c'\r'):
-        return edit(m, kind, at, removed, b"\\n" if ch == c'\n' else b"\\t" if ch == c'\t' else b"\\r")
+    if ch == c'\n':
+        return edit(m, kind, at, removed, b"\\n")
+    if ch in (c'\t', c'\r'):
+        return edit(m, kind, at, removed, b"\\t" if ch == c'\t' else b"\\r")
     if ch < 0x10000:
         snprintf(text, sizeof(text), b"\\u%04x", ch)
     else:
@@ -152,9 +155,9 @@ cdef inline void await_context(Mender* m, const char_t* s, Py_ssize_t at, Py_ssi
             end += 1
 
 
-cdef int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) except -1:
+cdef inline int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) except -1:
     cdef OpenString* string = &m.now.string
-    cdef int code, length = escape_length(s, at, n)
+    cdef int length = escape_length(s, at, n)
     cdef Kind kind = FIX_INVALID_ESCAPE
     if n - at < LONGEST_ESCAPE and is_cut_escape(s, at, n):
         m.starved = True
@@ -163,12 +166,14 @@ cdef int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n)
     if not m.final:
         await_context(m, s, at, n)
     cdef uint32_t following = s[at + 1]
-    if at >= string.path_end and not (string.mark == c"'" and following == c'x'):  # Python's own escape
+    cdef int digits = 2 if following == c'x' else 8
+    cdef int code = hex_value(s, at + 2, digits, n) if following in (c'x', c'U') else -1  # of Python's escapes
+    if at >= string.path_end and starts_path(s, string.inside, at, n) and not (code >= 0 and string.mark == c"'"):
         string.path_end = path_end(s, string.inside, at, n, m.now.edit_count > 0)
     if at < string.path_end:
         length = 2 if following == c'"' and not structure_follows(m, s, at + 2, n) else 0
     elif is_control_letter(following):
-        if is_latex(s, string.inside, at, n):
+        if could_be_latex(s, at, n) and is_latex(s, string.inside, at, n):
             length, kind = 0, FIX_LATEX
         elif following in (c'b', c'f') and (string.has_invalid_escape or has_invalid_escape(s, at, n)):
             length = 0
@@ -179,13 +184,9 @@ cdef int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n)
     elif following == c"'":
         m.now.at = at + 2
         return edit(m, FIX_UNLISTED if string.mark == c"'" else kind, at, 1, b"")
-    elif following in (c'x', c'U'):  # Python's
-        length = 4 if following == c'x' else 10
-        code = hex_value(s, at + 2, length - 2, n)
-        if 0 <= code <= 0x10FFFF:
-            m.now.at = at + length
-            return edit_to_escape(m, kind, at, length, code)
-        length = 0
+    elif 0 <= code <= 0x10FFFF:
+        m.now.at = at + 2 + digits
+        return edit_to_escape(m, kind, at, 2 + digits, code)
     if length:
         m.now.at = at + length
         return 0
@@ -193,19 +194,25 @@ cdef int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n)
     return edit(m, kind, at, 1, b"\\\\")
 
 
-cdef int take_control(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) except -1:
+cdef inline bint may_end_at_line_break(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    """Only before a bracket, a fence or a tag. A run of white space is judged at its first line break."""
+    if s[skip_blanks_back(s, m.now.string.inside, at) - 1] == c'\n':
+        return False
+    return look(m, s, skip_space(s, at, n), n) in (c'}', c']', c')', c'`', c'~', c'<')
+
+
+cdef inline int take_control(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) except -1:
     cdef OpenString* string = &m.now.string
     cdef Py_ssize_t end
     if s[at] == c'\n' and not string.is_triple:
         if string.is_key:
             return fail(m, FAULT_NO_COLON, at)
-        end = end_before_closers(m, s, at, n)
-        if end:
-            if string.has_lone_quote or string.in_quotation:
-                return fail(m, FAULT_STRING_END, end)
-            return supply_closing_quote(m, s, end)
-        if next_block_starts(m, s, at, n):
-            return fail(m, FAULT_STRING_END, at)
+        if may_end_at_line_break(m, s, at, n):
+            end = end_before_closers(m, s, at, n)
+            if end and not (string.has_lone_quote or string.in_quotation):
+                return supply_closing_quote(m, s, end)
+            if end or next_block_starts(m, s, at, n):
+                return fail(m, FAULT_STRING_END, end or at)
         string.has_line_break = True
     return edit_to_escape(m, FIX_CONTROL_CHARACTER, at, 1, s[at])
 
@@ -216,15 +223,22 @@ cdef int read_string(Mender* m, const char_t* s, Py_ssize_t n) except -1:
         other, curly = c"'", RIGHT_SINGLE
     elif mark > 127:
         curly = RIGHT_DOUBLE
-    cdef Py_ssize_t at = fp_find(s, sizeof(char_t), m.now.at, n, c'"', c'\\', other, curly, True)
-    if not m.final and at > m.now.at:  # keep this much, whatever becomes of the special character
-        m.now.at = at
-        return 0
-    if at == n:
-        m.starved = True
-        m.now.at, m.now.stage = n, STAGE_CUT_OFF
-        return 0
-    m.now.at = at + 1
-    if s[at] == c'\\':
-        return take_backslash(m, s, at, n)
-    return take_control(m, s, at, n) if s[at] < c' ' else take_quote(m, s, at, n)
+    cdef Py_ssize_t at
+    while m.now.stage == STAGE_IN_STRING:
+        at = fp_find(s, sizeof(char_t), m.now.at, n, c'"', c'\\', other, curly, True)
+        if not m.final and at > m.now.at:  # keep this much, whatever becomes of the special character
+            m.now.at = at
+            break
+        m.now.at = at + 1
+        if at == n:
+            m.starved = True
+            m.now.at, m.now.stage = n, STAGE_CUT_OFF
+        elif s[at] == c'\\':
+            take_backslash(m, s, at, n)
+        elif s[at] < c' ':
+            take_control(m, s, at, n)
+        else:
+            take_quote(m, s, at, n)
+        if not m.final:
+            break
+    return 0

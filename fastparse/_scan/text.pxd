@@ -11,6 +11,7 @@ ctypedef fused char_t:
 cdef enum:
     MAX_DEPTH = 256
     NOWHERE = -1
+    SMALL_OBJECT = 512  # bytes that CPython allocates quickly
     REREADS = 16  # where text must be read again: at most this often on average, beyond a first allowance
     FREE_REREADING = 1 << 20
 
@@ -20,9 +21,12 @@ cdef struct Span:
 
 cdef extern from "Python.h":
     bint PyUnicode_Check(object text)
+    bint PyUnicode_IS_COMPACT(object text)
     Py_ssize_t PyUnicode_GetLength(object text) except -1
     Py_ssize_t length_of "PyUnicode_GET_LENGTH"(object text)
     int width_of "PyUnicode_KIND"(object text)
+    uint32_t widest_of "PyUnicode_MAX_CHAR_VALUE"(object text)
+    str PyUnicode_New(Py_ssize_t size, uint32_t widest)
     void* data_of "PyUnicode_DATA"(object text)
     uint32_t char_at "PyUnicode_READ_CHAR"(object text, Py_ssize_t index)
     str substring "PyUnicode_Substring"(object text, Py_ssize_t start, Py_ssize_t end)
@@ -48,12 +52,12 @@ cdef extern from "simd.h" nogil:
 cdef inline Py_ssize_t checked_length(object text) except -1:
     if not PyUnicode_Check(text):
         raise TypeError(f"expected str, not {type(text).__name__}")
-    return PyUnicode_GetLength(text)
+    return length_of(text) if PyUnicode_IS_COMPACT(text) else PyUnicode_GetLength(text)  # which readies it
 
 
 cdef inline void* grown(void* items, Py_ssize_t* capacity, size_t item_size) except NULL:
     """Double an array; on failure the old one stays valid and its owner frees it."""
-    cdef Py_ssize_t wanted = capacity[0] * 2 if capacity[0] else 8
+    cdef Py_ssize_t wanted = capacity[0] * 2 if capacity[0] else <Py_ssize_t>(SMALL_OBJECT // item_size)
     items = PyMem_Realloc(items, wanted * item_size)
     if items == NULL:
         raise MemoryError

@@ -3,6 +3,7 @@
 cimport cython
 
 from .delimiters cimport DelimiterTable
+from .slicing cimport slice_of
 from .splitter cimport PIECE_ANSWER, Splitter, split
 from .text cimport Span, char_at, find_in, substring, trimmed
 
@@ -43,7 +44,7 @@ cpdef str thoughts_of(Splitter reply):
     for index in range(reply.count):
         if reply.pieces[index].kind != PIECE_ANSWER:
             span = trimmed(reply.text, reply.pieces[index].start, reply.pieces[index].end)
-            part = substring(reply.text, span.start, span.end)
+            part = slice_of(reply.text, span)
             if not first:
                 first = part
             elif parts is None:
@@ -61,12 +62,12 @@ cpdef str answer_of(Splitter reply):
         if reply.pieces[index].kind == PIECE_ANSWER:
             span = trimmed(reply.text, reply.pieces[index].start, reply.pieces[index].end)
             if not first:
-                first = substring(reply.text, answer_start(reply.text, reply.pieces[index].start, span), span.end)
+                first = slice_of(reply.text, Span(answer_start(reply.text, reply.pieces[index].start, span), span.end))
             else:
                 parts = parts or [first]
                 parts.append(joint(substring(reply.text, gap.start, gap.end),
                                    substring(reply.text, reply.pieces[index].start, span.start)))
-                parts.append(substring(reply.text, span.start, span.end))
+                parts.append(slice_of(reply.text, span))
             gap = Span(span.end, reply.pieces[index].end)
     return first if parts is None else "".join(parts)
 

@@ -13,7 +13,8 @@ from .._scan.delimiters cimport DelimiterTable
 from .._scan.splitter cimport PIECE_ANSWER, PIECE_BEFORE_EXTRA_CLOSER, PIECE_THOUGHT, Piece, Splitter, new_splitter
 from .._scan.tag_stack cimport TagStack, new_tag_stack
 from .._scan.text cimport (
-    FREE_REREADING, REREADS, Span, char_at, checked_length, data_of, length_of, substring, trimmed, width_of,
+    FREE_REREADING, REREADS, PyUnicode_New, Span, char_at, checked_length, data_of, length_of, substring, trimmed,
+    widest_of, width_of,
 )
 from .events cimport worth_retrying
 from .growing_value cimport GrowingValue
@@ -24,8 +25,6 @@ from .text_follower cimport TextFollower
 from ..errors import LimitError
 
 cdef extern from "Python.h":
-    object PyUnicode_New(Py_ssize_t size, uint32_t widest)
-    uint32_t PyUnicode_MAX_CHAR_VALUE(object text)
     void PyUnicode_WRITE(int width, void* data, Py_ssize_t index, uint32_t ch)
 
 
@@ -87,8 +86,8 @@ cdef class Driver:
 
     cdef int append(self, object chunk) except -1:
         cdef Py_ssize_t count = checked_length(chunk), n = self.n + count
-        cdef uint32_t widest = max(PyUnicode_MAX_CHAR_VALUE(chunk), PyUnicode_MAX_CHAR_VALUE(self.text))
-        if n >= length_of(self.text) or widest > PyUnicode_MAX_CHAR_VALUE(self.text):
+        cdef uint32_t widest = max(widest_of(chunk), widest_of(self.text))
+        if n >= length_of(self.text) or widest > widest_of(self.text):
             larger = PyUnicode_New(2 * n + 256, widest)
             memset(data_of(larger), 0, length_of(larger) * width_of(larger))
             copy_into(larger, 0, self.text, self.n)

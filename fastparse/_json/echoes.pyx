@@ -1,0 +1,92 @@
+"""Values that echo something else: the schema or template of the prompt, or a part of another value. All O(n)."""
+
+cimport cython
+
+import re
+
+cdef frozenset SCHEMA_WORDS = frozenset({"type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"})
+cdef tuple PLACEHOLDERS = (
+    "string|str|number|integer|int|float|boolean|bool|array|object",
+    r"<[^<>]+>|\[[^\[\]]+\]|\{[^{}]+\}|（[^（）]+）",  # a description in brackets
+    r"[^.…]{0,40}+(?:\.\.\.|…)|_{2,}|\?+",  # a blank
+    r"your[ _].*|.*[ _]here",
+    r"\w++(?: ?\| ?\w++)+",  # the choices
+)
+cdef object is_placeholder = re.compile("|".join(PLACEHOLDERS), re.ASCII | re.IGNORECASE | re.DOTALL).fullmatch
+
+cdef enum:
+    LONGEST_PLACEHOLDER = 200
+
+cdef enum Filling:  # the fullest part decides for the whole
+    FILLING_NONE
+    FILLING_PLACEHOLDERS
+    FILLING_DATA
+
+
+cdef Filling filling_of(object value) except *:
+    cdef Filling filling = FILLING_NONE
+    if isinstance(value, (dict, list)):
+        for item in (value.values() if isinstance(value, dict) else value):
+            filling = max(filling, filling_of(item))
+            if filling == FILLING_DATA:
+                break
+        return filling
+    if not value:
+        return FILLING_NONE
+    if isinstance(value, str) and len(value) <= LONGEST_PLACEHOLDER and is_placeholder(value):
+        return FILLING_PLACEHOLDERS
+    return FILLING_DATA
+
+
+cdef bint is_schema(object value) except -1:
+    if not isinstance(value, dict):
+        return False
+    cdef dict schema = value
+    if "$schema" in schema or (schema.get("type") == "array" and isinstance(schema.get("items"), dict)):
+        return True
+    fields = schema.get("properties")
+    if not isinstance(fields, dict) or not fields:
+        return False
+    return all([isinstance(field, dict) and not SCHEMA_WORDS.isdisjoint(field) for field in fields.values()])
+
+
+def echoes_prompt(value):
+    """A JSON schema, or a template: every string is a placeholder, and nothing else holds data."""
+    return is_schema(value) or filling_of(value) == FILLING_PLACEHOLDERS
+
+
+def field_names(value):
+    """The keys of an object, of an array's first object, or that a schema describes."""
+    if is_schema(value):
+        value = value.get("properties")
+    elif isinstance(value, list) and value:
+        value = value[0]
+    return frozenset(value) if isinstance(value, dict) else frozenset()
+
+
+@cython.final
+cdef class Identities:
+    """Gives equal values the same identity, and remembers which lie inside another."""
+
+    cdef dict numbers
+    cdef readonly set nested
+
+    def __cinit__(self):
+        self.numbers, self.nested = {}, set()
+
+    cpdef object of(self, object value):
+        if isinstance(value, str):
+            return value
+        if not isinstance(value, (dict, list)):
+            return (repr(value),)  # 1, 1.0 and true are different answers
+        if isinstance(value, dict):
+            key = frozenset([(name, self.of_inner(item)) for name, item in (<dict>value).items()])
+        else:
+            key = tuple([self.of_inner(item) for item in <list>value])
+        return self.numbers.setdefault(key, len(self.numbers))
+
+    cdef object of_inner(self, object value):
+        identity = self.of(value)
+        if isinstance(identity, int):
+            self.nested.add(identity)
+        return identity
