@@ -13,6 +13,7 @@ from types import ModuleType
 
 import chompjs
 import fast_json_repair
+import jiter
 import json_repair
 import orjson
 import regex
@@ -22,7 +23,7 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 import fastparse
-from benchmarks.race import Contestant, fresh
+from benchmarks.race import Contestant, Reply, fresh
 
 TopLevel = list[tuple[str | None, str]]  # each node's name (None for text) and trimmed text
 
@@ -96,6 +97,30 @@ def partition_think_answer(text: str) -> tuple[str, str]:
     return thoughts.removeprefix("<think>").strip(), answer.strip()
 
 
+def in_tokens(reply: Reply) -> list[str]:
+    return [reply.text[start : start + 4] for start in range(0, len(reply.text), 4)]
+
+
+def fastparse_stream(chunks: list[str]) -> object:
+    stream = fastparse.Stream()
+    for chunk in chunks:
+        stream.feed(chunk)
+        value = stream.json
+    return value, stream.close().json
+
+
+def jiter_stream(chunks: list[str]) -> object:
+    so_far = b""
+    for chunk in chunks:
+        so_far += chunk.encode()
+        value = jiter.from_json(so_far, partial_mode="trailing-strings")
+    return value
+
+
+STREAM = (
+    Contestant("fastparse", fastparse_stream, "ours", in_tokens),
+    Contestant("jiter", jiter_stream, prepare=in_tokens),
+)
 OUR_PARSE_JSON = ours(lambda text: fastparse.parse_json(text))
 JSON_REPAIRERS = (
     Contestant("repairjson + orjson", lambda text: orjson.loads(repairjson.repair(text))),

@@ -16,10 +16,30 @@ LINEAR_LIMIT = 12  # growth above this is marked in the table
 FAILING_LIMIT = 25  # and above this is no longer noise or the caches; quadratic is 100
 SMALLEST_PEAK = 1024  # bytes; a ratio of smaller peaks means nothing
 
-# What is repeated. An @ stands for a number that counts up.
+START = "…"
+# What is repeated. An @ stands for a number that counts up; what stands before START comes only once.
 RUNS = (
     *("{", "[", '{"a":', '"', "\\", "`", "```\n"),
     *("<", "<a>", "<a ", "<!--", "<tag@>", "</a>", "<a></b>", "<think>", "</think>"),
+    *(
+        "<a>x ",
+        "<a x='",
+        "<![CDATA[",
+        "`<a>",
+        '"</think>',
+        "```\n</think>",
+        "a</think>",
+        "<think>a</think>b ",
+        " ",
+        "\n",
+    ),
+    *("['", "[1, ", "{a: ", "[x](", '{"a":"x" ', "Here is my thought process: "),
+    *(f'{{"a":"{START}{run}' for run in ('" ', '", ', '"}', "\n", "\n}", "\\", "\\nu", '" # ', '" /* ', " ", "C:\\")),
+    *(
+        f"{opener}{START}{run}"
+        for opener in ("<think>", "<a>", "[", '{"a":')
+        for run in (" ", "1", "<answer>", "/*", "(")
+    ),
     *("{x} ", '{"a":@,,} ', '{"a" 1 2}\n', '{"a":@}\n'),
 )
 
@@ -41,6 +61,14 @@ def read_response(text: str) -> None:
     _ = response.json, response.truncated
 
 
+def read_stream(text: str) -> None:
+    stream = fastparse.Stream(tags=["a"])
+    for start in range(0, len(text), 4):
+        stream.feed(text[start : start + 4])
+        _ = stream.json
+    stream.close()
+
+
 FUNCTIONS: dict[str, Callable[[str], object]] = {
     "parse": read_response,
     "extract_think_answer": lambda text: [(parts := fastparse.extract_think_answer(text)).thoughts, parts.answer],
@@ -54,6 +82,7 @@ FUNCTIONS: dict[str, Callable[[str], object]] = {
     "find_json": fastparse.find_json,
     "find_all_json": fastparse.find_all_json,
     "JSONOutputParser": lambda text: fastparse.JSONOutputParser().parse(text),
+    "Stream": read_stream,
 }
 
 
@@ -89,8 +118,9 @@ def measure(function: str, run: str) -> Growth:
 
 def repeat(run: str, size: int) -> str:
     """Numbers are padded, so that ten times the characters are ten times the pieces."""
+    start, _, run = run.rpartition(START)
     pieces = (run.replace("@", str(100_000 + number)) for number in range(size // len(run)))
-    return "".join(pieces)[:size]
+    return start + "".join(pieces)[:size]
 
 
 def outcome_of(call: Callable[[str], object], text: str) -> str:

@@ -65,6 +65,21 @@ def without_json(corpus: Corpus) -> list[Reply]:
     return [Reply(text) for text in corpus["plain"] if not LOOKS_LIKE_JSON.search(text)]
 
 
+def one_value_of(size: int) -> Selection:
+    """An array of as many of the valid values as fill the size."""
+
+    def select(corpus: Corpus) -> list[Reply]:
+        values, length = [], 0
+        for reply in cycle(valid_json(corpus)):
+            if length >= size:
+                break
+            values.append(json.dumps(json.loads(reply.bare_json), ensure_ascii=False))
+            length += len(values[-1])
+        return [Reply(f"[{', '.join(values)}]")]
+
+    return select
+
+
 JOBS = (
     Job("parse_json", "valid JSON replies", valid_json, contestants.PARSE_JSON),
     Job("parse_json", "all JSON replies", every("json"), (OUR_PARSE_JSON, *JSON_REPAIRERS, NAIVE_SLICE)),
@@ -80,4 +95,6 @@ JOBS = (
     Job("parse_tags", "tagged replies", every("tags"), contestants.PARSE_TAGS),
     Job("extract_tags", "tagged replies", every("tags"), contestants.EXTRACT_TAGS),
     Job("extract_think_answer", "reasoning replies", every("think"), contestants.EXTRACT_THINK_ANSWER),
+    Job("Stream", "a 50 KB value in 4-character chunks", one_value_of(50_000), contestants.STREAM),
+    Job("Stream", "a 500 KB value in 4-character chunks", one_value_of(500_000), contestants.STREAM[:1]),
 )
