@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, TypeVar, overload
 from .._delimiters import DEFAULT_TABLE, Delimiters, table_for
 from .._scan.candidate import Candidate, JsonMatch
 from .._scan.delimiters import DelimiterTable
-from .._scan.finder import candidates_of, sole_value
+from .._scan.finder import candidates_of, sole_answer
 from .._scan.splitter import Splitter, split
 from ..errors import NoJsonError
 from .choice import PICKS, choose
@@ -27,7 +27,6 @@ def options_of(wanted: Any, repair: bool, partial: bool, pick: str | None) -> Op
 
 
 DEFAULT_OPTIONS = options_of(None, repair=True, partial=False, pick=None)
-_PARTIAL = DEFAULT_OPTIONS._replace(partial=True)
 
 
 def readings_of(candidates: Sequence[Candidate], reply: Splitter, options: Options) -> list[Reading]:
@@ -41,12 +40,16 @@ def answer_among(
     candidates: Sequence[Candidate], text: str, table: DelimiterTable, starts_in_thought: bool, options: Options
 ) -> JsonMatch | None:
     if len(candidates) < 2 and not options.shape.wants_scalar:
-        if options is DEFAULT_OPTIONS and candidates and (only := candidates[0]).is_cut_off:
-            raise cut_off(text, only.start, only.end, only.text())  # long as a rule, so not decoded unless asked for
         return read(candidates[0], options.shape).result(text, options) if candidates else None
     reply = split(text, table, starts_in_thought)
     readings = readings_of(candidates, reply, options)
     return choose(readings, reply, options).result(text, options) if readings else None
+
+
+def default_answer(candidates: Sequence[Candidate], text: str) -> JsonMatch | None:
+    if len(candidates) == 1 and (only := candidates[0]).is_cut_off:
+        raise cut_off(text, only.start, only.end, only.text())  # long as a rule, so not decoded unless asked for
+    return answer_among(candidates, text, DEFAULT_TABLE, False, DEFAULT_OPTIONS)
 
 
 def find_json(
@@ -61,15 +64,12 @@ def find_json(
     starts_in_thought: bool = False,
 ) -> JsonMatch | None:
     """`parse_json` with the value's place and repairs, and None in place of `NoJsonError`."""
-    table = DEFAULT_TABLE if delimiters is None else table_for(delimiters)
-    wants_list = type is not None and shape_of(type).wants_list
-    candidates = candidates_of(text, table, starts_in_thought, wants_list, repair)
-    if type is None and pick is None and repair and len(candidates) < 2:
-        if not candidates:
-            return None
-        if candidates[0].is_whole:
-            return candidates[0].match()
-    return answer_among(candidates, text, table, starts_in_thought, options_of(type, repair, partial, pick))
+    if type is None and pick is None and delimiters is None and repair and not (starts_in_thought or partial):
+        found: JsonMatch | tuple[Candidate, ...] = sole_answer(text, DEFAULT_TABLE, True)
+        return default_answer(found, text) if isinstance(found, tuple) else found
+    table, options = table_for(delimiters), options_of(type, repair, partial, pick)
+    candidates = candidates_of(text, table, starts_in_thought, options.shape.wants_list, repair)
+    return answer_among(candidates, text, table, starts_in_thought, options)
 
 
 @overload
@@ -112,17 +112,21 @@ def parse_json(
     `type` admits only a value that fits it. `repair=False` refuses broken syntax, `partial=True` accepts a value that
     was cut off, and `pick` settles a tie between several values.
     """
-    if type is None and pick is None and delimiters is None and repair and not starts_in_thought:
-        found = sole_value(text, DEFAULT_TABLE)
+    if type is None and pick is None and delimiters is None and repair and not (starts_in_thought or partial):
+        found = sole_answer(text, DEFAULT_TABLE, False)
         if found.__class__ is not tuple:
             return found
-        if not found:
-            raise NoJsonError(_NO_JSON)
-        match = answer_among(found, text, DEFAULT_TABLE, False, _PARTIAL if partial else DEFAULT_OPTIONS)
+        match = default_answer(found, text) if found else None
     else:
-        table, options = table_for(delimiters), options_of(type, repair, partial, pick)
-        found = candidates_of(text, table, starts_in_thought, options.shape.wants_list, repair)
-        match = answer_among(found, text, table, starts_in_thought, options)
+        match = find_json(
+            text,
+            type=type,
+            repair=repair,
+            partial=partial,
+            pick=pick,
+            delimiters=delimiters,
+            starts_in_thought=starts_in_thought,
+        )
     if match is None:
         raise NoJsonError(_NO_JSON)
     return match.value

@@ -48,7 +48,7 @@ class Reading:
         return (self.plain is None or self.plain.truncated) and text[self.start] in shape.openers
 
     def result(self, text: str, options: Options) -> JsonMatch:
-        if self.plain is None or (self.plain.repairs and not options.repair):
+        if self.plain is None or (not options.repair and self.plain.repairs):
             raise self._invalid(text)
         if self.plain.truncated and not options.partial:
             raise cut_off(text, self.start, self.end, self.plain.text)

@@ -30,5 +30,19 @@ cdef class Candidate:
     cpdef object match(self)
 
 
+@cython.final
+cdef class JsonMatch:
+    cdef readonly object value
+    cdef readonly str text
+    cdef readonly bint truncated
+    cdef Py_ssize_t start
+    cdef Py_ssize_t end
+    cdef Candidate repaired  # whose edits are listed when they are asked for
+    cdef tuple listed
+
+    cdef tuple kinds(self)
+
+
+cdef JsonMatch match_of(str json_text, object reply, Py_ssize_t start, Py_ssize_t end)
 cdef object decode(object text, Py_ssize_t start, object reply, Py_ssize_t offset)
 cdef int too_deep(object reply, Py_ssize_t offset) except -1

@@ -3,7 +3,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 
-from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, canonical, describe, edited, repairs_of
+from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, canonical, describe, edited, kinds_of, repairs_of
 from .text cimport MAX_DEPTH, substring
 
 import sys
@@ -34,18 +34,36 @@ cdef int too_deep(object reply, Py_ssize_t offset) except -1:
     raise LimitError(f"brackets are nested more than {<int>MAX_DEPTH} deep at {place(reply, offset)}")
 
 
+cdef JsonMatch match_of(str json_text, object reply, Py_ssize_t start, Py_ssize_t end):
+    cdef JsonMatch match = JsonMatch.__new__(JsonMatch)
+    match.text, match.start, match.end = json_text, start, end
+    match.value = decode(json_text, 0, reply, start)
+    return match
+
+
 @cython.final
 cdef class JsonMatch:
     """A value, its valid JSON text, where the reply had it, what was repaired, and whether it was cut off."""
 
-    cdef readonly object value
-    cdef readonly str text
-    cdef readonly tuple span
-    cdef readonly tuple repairs
-    cdef readonly bint truncated
+    def __init__(self, value, str text, span, repairs=(), bint truncated=False):
+        self.value, self.text, self.listed, self.truncated = value, text, tuple(repairs), truncated
+        self.start, self.end = span
 
-    def __init__(self, value, text, span, repairs=(), truncated=False):
-        self.value, self.text, self.span, self.repairs, self.truncated = value, text, span, repairs, truncated
+    @property
+    def span(self):
+        return self.start, self.end
+
+    @property
+    def repairs(self):
+        if self.repaired is not None:
+            return repairs_of(self.repaired.edits, self.repaired.edit_count)
+        return self.listed or ()
+
+    cdef tuple kinds(self):
+        """Each kind of repair once, in order of first use."""
+        if self.repaired is not None:
+            return kinds_of(self.repaired.edits, self.repaired.edit_count)
+        return tuple({repair.kind: None for repair in self.listed}) if self.listed else ()
 
     def __reduce__(self):
         return JsonMatch, (self.value, self.text, self.span, self.repairs, self.truncated)
@@ -91,10 +109,8 @@ cdef class Candidate:
         return decode(self.reply, self.start, self.reply, self.start)
 
     cpdef object match(self):
-        cdef JsonMatch match = JsonMatch.__new__(JsonMatch)
-        match.text = self.text()
-        match.value = decode(match.text, 0, self.reply, self.start)
-        match.span = self.start, self.end
-        match.repairs = repairs_of(self.edits, self.edit_count) if self.edit_count else ()
+        cdef JsonMatch match = match_of(self.text(), self.reply, self.start, self.end)
         match.truncated = self.stage == STAGE_CUT_OFF
+        if self.edit_count:
+            match.repaired = self
         return match

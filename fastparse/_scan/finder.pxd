@@ -2,6 +2,7 @@ cimport cython
 
 from .balancer cimport Walk
 from .candidate cimport Candidate
+from .delimiters cimport DelimiterTable
 from .mending cimport Mender
 from .quoting cimport Quotes
 from .setting cimport Scene
@@ -26,3 +27,4 @@ cdef Finder new_finder(bint wants_list, bint repair)
 cdef void enter_piece(Finder self, Py_ssize_t start, Py_ssize_t end) noexcept
 cdef Py_ssize_t next_candidate(Finder self, const char_t* s) except -1
 cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start)
+cpdef object sole_answer(object text, DelimiterTable table, bint as_match)

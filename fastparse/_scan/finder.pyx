@@ -10,7 +10,7 @@ from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
-from .candidate cimport PROSE, Setting, decode, too_deep
+from .candidate cimport PROSE, Setting, decode, match_of, too_deep
 from .delimiters cimport DelimiterTable
 from .lookahead cimport TAIL_MORE_MEMBERS, TAIL_PROSE, tail_of
 from .mending cimport (
@@ -24,7 +24,7 @@ from .setting cimport holds_opener, next_opener, setting_of
 from .splitter cimport PIECE_ANSWER, Splitter, split
 from .text cimport (
     FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, peek, skip_blanks,
-    skip_space, skip_space_back, starts_line, width_of,
+    skip_space, skip_space_back, starts_line, substring, width_of,
 )
 
 from .. import _prefilter
@@ -245,27 +245,29 @@ cpdef list candidates_of(object text, DelimiterTable table, bint starts_in_thoug
     return find_all(finder, <const uint32_t*>data_of(text), n, table, starts_in_thought, reply)
 
 
-cdef object value_of_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table):
+cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table, bint as_match):
     cdef Py_ssize_t start = first_bracket(s, n)
     cdef Walk walked
     walked.end = 0
     if start < n:
         walked = walk(s, start, n)
         if walked.balance == BALANCE_VALID and not walked.has_latex and ends_reply(s, walked.end, n):
+            if as_match:
+                return match_of(substring(text, start, walked.end), text, start, walked.end)
             return decode(text, start, text, start)
     cdef Finder finder = new_finder(False, True)
     finder.text, finder.first_walk, finder.first_start = text, walked, start
     cdef list found = find_all(finder, s, n, table, False, <Splitter>None)
-    if len(found) == 1 and (<Candidate>found[0]).stage == STAGE_WHOLE:
-        return (<Candidate>found[0]).value()
-    return tuple(found)
+    if len(found) != 1 or (<Candidate>found[0]).stage != STAGE_WHOLE:
+        return tuple(found)
+    return (<Candidate>found[0]).match() if as_match else (<Candidate>found[0]).value()
 
 
-def sole_value(text, DelimiterTable table not None, /):
-    """The value of the only candidate if that is whole; otherwise the candidates, as a tuple."""
+cpdef object sole_answer(object text, DelimiterTable table, bint as_match):
+    """The value or match of the only candidate if that is whole; otherwise the candidates, as a tuple."""
     cdef Py_ssize_t n = checked_length(text)
     if width_of(text) == 1:
-        return value_of_sole(text, <const uint8_t*>data_of(text), n, table)
+        return read_sole(text, <const uint8_t*>data_of(text), n, table, as_match)
     if width_of(text) == 2:
-        return value_of_sole(text, <const uint16_t*>data_of(text), n, table)
-    return value_of_sole(text, <const uint32_t*>data_of(text), n, table)
+        return read_sole(text, <const uint16_t*>data_of(text), n, table, as_match)
+    return read_sole(text, <const uint32_t*>data_of(text), n, table, as_match)

@@ -71,5 +71,15 @@ cdef tuple repairs_of(const Edit* edits, Py_ssize_t count):
                   for index in range(count) if edits[index].kind != FIX_UNLISTED])
 
 
+cdef tuple kinds_of(const Edit* edits, Py_ssize_t count):
+    cdef uint32_t seen = 1 << FIX_UNLISTED
+    cdef tuple kinds = ()
+    for index in range(count):
+        if not seen >> edits[index].kind & 1:
+            seen |= 1 << edits[index].kind
+            kinds += (KINDS[edits[index].kind],)
+    return kinds
+
+
 cdef str describe(Fault fault):
     return FAULTS[<int>fault]

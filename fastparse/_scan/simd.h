@@ -1,4 +1,4 @@
-/* Vector search over text of one, two or four bytes a character: fp_find and its variants.
+/* Vector search over text of one, two or four bytes a character: fp_search. At the end, a vector copy.
  *
  * SSE2 and NEON are baseline and chosen at compile time; AVX2 is chosen at import; the scalar twin serves every
  * other machine. No load ever touches memory outside text[0, end).
@@ -204,5 +204,44 @@ FP_INLINE ptrdiff_t fp_search(const void *text, int width, ptrdiff_t at, ptrdiff
 
 #define fp_find(text, width, at, end, a, b, c, d, controls) \
     fp_search(text, width, at, end, (controls) ? FP_CONTROLS : FP_FOUR, a, b, c, d)
+
+/* Copying for batch's reader and writer: sixteen bytes at a time with SSE2, and the rest by the scalar loop.
+ * A store may write 16 bytes past what was copied. */
+#ifdef FP_X86
+/* Store a vector; return a bit for each byte that is not plain. The signed comparison also catches 0x80 and above. */
+FP_INLINE int fp_store_plain(char *to, __m128i v, int quoted) {
+    const int width = 1;
+    __m128i stops = _mm_cmplt_epi8(v, _mm_set1_epi8(0x20));
+    _mm_storeu_si128((__m128i *)to, v);
+    if (quoted) stops = _mm_or_si128(stops, _mm_or_si128(FP_EQUAL_128(v, '"'), FP_EQUAL_128(v, '\\')));
+    return _mm_movemask_epi8(stops);
+}
+#define FP_COPY_VECTORS(load)                                  \
+    for (; count + 16 <= end; count += 16) {                   \
+        const __m128i *from = (const __m128i *)(s + count);    \
+        int stops = fp_store_plain(to + count, load, quoted);  \
+        if (stops) return count + fp_lowest_bit(stops);        \
+    }
+/* Packing is signed: it would turn 0x8000 and above into 0, which is not plain either. */
+#define FP_LOAD_NARROWED _mm_packus_epi16(_mm_loadu_si128(from), _mm_loadu_si128(from + 1))
+#else
+#define FP_COPY_VECTORS(load)
+#endif
+
+/* Copy the run of printable ASCII at s[at], which in a string ends at a quote or backslash; return its length. */
+#define FP_DEFINE_COPY_PLAIN(name, char_t, load)                                                   \
+    FP_INLINE ptrdiff_t name(char *to, const char_t *s, ptrdiff_t at, ptrdiff_t end, int quoted) { \
+        ptrdiff_t count = 0;                                                                       \
+        s += at, end -= at;                                                                        \
+        FP_COPY_VECTORS(load)                                                                      \
+        for (; count < end; count++) {                                                             \
+            char_t ch = s[count];                                                                  \
+            if (ch < 0x20 || ch >= 0x80 || (quoted && (ch == '"' || ch == '\\'))) break;           \
+            to[count] = (char)ch;                                                                  \
+        }                                                                                          \
+        return count;                                                                              \
+    }
+FP_DEFINE_COPY_PLAIN(fp_copy_plain_1, uint8_t, _mm_loadu_si128(from))
+FP_DEFINE_COPY_PLAIN(fp_copy_plain_2, uint16_t, FP_LOAD_NARROWED)
 
 #endif

@@ -303,7 +303,7 @@ cdef Py_ssize_t phrase_start(Splitter self, const char_t* s, Py_ssize_t end) noe
         phrases &= phrases - 1
         if not (token.closes & (self.open | self.mentioned) or (token.opens and not self.open)):
             continue
-        for start in range(max(self.piece_start, end - token.anchor), earliest):
+        for start in range(max(self.piece_start, self.settled, end - token.anchor), earliest):
             matched = 0
             while start + matched < end and folded(s[start + matched]) == token.chars[matched]:
                 matched += 1

@@ -30,6 +30,7 @@ cdef extern from "Python.h":
 
 cdef inline void copy_into(object target, Py_ssize_t at, object source, Py_ssize_t count) noexcept:
     cdef int width = width_of(target)
+    cdef Py_ssize_t index
     if width == width_of(source):
         memcpy(<char*>data_of(target) + at * width, data_of(source), count * width)
     else:

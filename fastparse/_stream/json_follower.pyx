@@ -69,7 +69,7 @@ cdef int judge_so_far(JsonFollower self, const char_t* s) except -1:
     """Judged again only when it shows a new sign of being JSON."""
     cdef Progress read = self.finder.mender.now
     cdef int signs = read.contents.has_member + 2 * read.contents.has_value + 4 * read.contents.has_words
-    if self.is_shown or signs == self.signs:
+    if signs == self.signs:
         return 0
     self.signs = signs
     read.stage = STAGE_CUT_OFF
@@ -114,7 +114,8 @@ cdef int follow(JsonFollower self, const char_t* s, Py_ssize_t n, bint is_comple
         if m.now.stage == STAGE_TOO_DEEP:
             too_deep(self.finder.text, m.now.at)
         if m.now.stage < STAGE_WHOLE:
-            judge_so_far(self, s)
+            if not self.is_shown:
+                judge_so_far(self, s)
             return build(self, s) if self.is_shown else 0
         if m.now.stage == STAGE_FAILED and m.now.contents.has_member and not is_complete:
             # Where a broken value ends shows only later, and nothing inside it may be taken for the answer.

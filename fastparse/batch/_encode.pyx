@@ -14,7 +14,7 @@ from libc.string cimport memcpy
 from fastparse._scan.text cimport char_t, data_of, length_of, width_of
 
 
-cdef extern from "bytes.h" nogil:
+cdef extern from "simd.h" nogil:
     Py_ssize_t copy_plain_1 "fp_copy_plain_1"(char* to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
     Py_ssize_t copy_plain_2 "fp_copy_plain_2"(char* to, const uint16_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
 

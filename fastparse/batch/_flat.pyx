@@ -8,17 +8,14 @@ UTF-8 go unnoticed in a field that is not read. One pass over the line; a functi
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcmp, memcpy
 
-from fastparse._scan.text cimport data_of, is_digit
+from fastparse._scan.text cimport PyUnicode_New, data_of, is_digit
 
 
-cdef extern from "bytes.h" nogil:
+cdef extern from "simd.h" nogil:
     Py_ssize_t copy_plain "fp_copy_plain_1"(char* to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
-
-cdef extern from "Python.h":
-    str PyUnicode_New(Py_ssize_t size, uint32_t widest)
 
 cdef enum:
     GIVE_UP = -1

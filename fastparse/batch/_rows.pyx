@@ -2,13 +2,20 @@
 
 cimport cython
 
+from fastparse._scan.candidate cimport JsonMatch
+from fastparse._scan.delimiters cimport DelimiterTable
+from fastparse._scan.finder cimport sole_answer
 from fastparse.batch._flat cimport FlatRecord
 
 from fastparse import ParseError, find_json, parse
+from fastparse._delimiters import table_for
+from fastparse._json.answer import default_answer
 from fastparse.batch import errors, options as row_options
 from fastparse.batch.errors import Failure
 from fastparse.batch.replies import Reply, find_replies, kept_value
 from fastparse.batch.summary import Summary
+
+cdef DelimiterTable DEFAULT_TABLE = table_for(None)
 
 cdef enum Field:  # in the order of FIELDS
     FIELD_ID
@@ -108,8 +115,11 @@ cdef class RowMaker:
                     self.put_parts(row, response, logged_thoughts)
                     truncated = truncated or (self.wants(FIELD_TRUNCATED) and response.truncated)
                     match = response.json if self.wants_json else None
+                elif self.wants_json and options:
+                    match = find_json(text, **options)
                 elif self.wants_json:
-                    match = find_json(text, **options) if options else find_json(text)
+                    found = sole_answer(text, DEFAULT_TABLE, True)
+                    match = default_answer(found, text) if isinstance(found, tuple) else found
             except ParseError as error:
                 truncated = truncated or error.kind == "truncated"
                 failure = failure or Failure(error.kind, str(error))
@@ -137,18 +147,15 @@ cdef class RowMaker:
         if self.wants(FIELD_ANSWER):
             self.put(row, FIELD_ANSWER, response.answer)
 
-    cdef put_json(self, list row, match):
-        kinds = ()
+    cdef put_json(self, list row, JsonMatch match):
+        cdef tuple kinds = ()
         if match is not None:
             self.with_json += 1
             self.put(row, FIELD_JSON, match.text)
-            if repairs := match.repairs:
-                self.repaired += 1
-                kinds = []
-                for repair in repairs:
-                    if (kind := repair.kind) not in <list>kinds:
-                        (<list>kinds).append(kind)
-                        self.repairs[kind] = self.repairs.get(kind, 0) + 1
+            kinds = match.kinds()
+            self.repaired += len(kinds) > 0
+            for kind in kinds:
+                self.repairs[kind] = self.repairs.get(kind, 0) + 1
         self.put(row, FIELD_REPAIRS, kinds)
 
     cdef put_tags(self, list row, response, failure):
