@@ -16,7 +16,12 @@ from ._xml_values import CDATA, COMMENT, Leaf, leaves_of
 _WRAPPER = "fastparse:answer"
 _DEEPEST = 64  # each leaf repeats its path, so runaway nesting is left to the whole reply's limit
 _TOKEN = regex.compile(
-    rf"(?s)(?P<comment>{COMMENT})|{CDATA}|<(?P<slash>/)?(?P<name>[^\W\d][\w.:-]*)[^<>]*>?(?=(?P<then_text>\s*[^\s<])?)|.[^<]*"
+    rf"""(?sx)
+    (?P<comment>{COMMENT})
+    | {CDATA}
+    | < (?P<slash>/)? (?P<name>[^\W\d][\w.:-]*) [^<>]* >? (?=(?P<then_text>\s*[^\s<])?)
+    | .[^<]*
+    """
 )
 _QUOTE_MARK = regex.compile(r"""[`"“]|\B'""")
 

@@ -1,19 +1,16 @@
 """LangChain's JSON, Pydantic and XML output parsers, reading with fastparse."""
 
-import pickle
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterator
 from typing import Annotated, Any, Generic
 
 from .._json.answer import Pick, parse_json
 from .._reasoning import extract_think_answer
 from .._scan.nodes import Node
-from .._stream.events import Event
 from .._stream.stream import Stream
-from ..errors import NoJsonError, ParseError
+from ..errors import InvalidJsonError, NoJsonError, ParseError
 from ._extras import needs_extra
-from ._json_patch import operations
-from ._xml_stream import LeafFollower
+from ._outputs import Leaves, Models, Outputs, Values
 from ._xml_values import Leaf, as_dict, leaves_of, root_of
 
 with needs_extra("langchain"):
@@ -28,38 +25,10 @@ with needs_extra("langchain"):
 __all__ = ["JsonOutputParser", "PydanticOutputParser", "XMLOutputParser"]
 
 _SCALAR = str | int | float | bool | None
-_NOT_THE_ANSWER = (
-    "elements that were already streamed proved not to be the answer; "
-    "if they were reasoning whose opener is in the prompt, pass starts_in_thought=True"
-)
-
-
-class _Run(ABC):
-    """One streamed reply. Outputs on the way are provisional; the whole reply has the last word, as in `invoke`."""
-
-    def __init__(self, parser: "_Parser") -> None:
-        self._stream = Stream(**parser._reasoning())
-        self._texts: list[str] = []
-
-    def feed(self, chunk: str | BaseMessage) -> list[Any]:
-        self._texts.append(_text_of(chunk))
-        try:
-            return self._outputs_after(self._stream.feed(self._texts[-1]))
-        except ParseError as error:
-            raise _failure(error, "".join(self._texts)) from error
-
-    def finish(self) -> list[Any]:
-        return self._last_outputs("".join(self._texts))
-
-    @abstractmethod
-    def _outputs_after(self, events: list[Event]) -> list[Any]: ...
-
-    @abstractmethod
-    def _last_outputs(self, text: str) -> list[Any]: ...
 
 
 class _Parser(BaseModel):
-    """The options of `parse_json`, and streaming through a `_Run`."""
+    """What the three parsers share: the options of `parse_json`, and streaming."""
 
     repair: bool = True
     partial: bool = False
@@ -72,21 +41,49 @@ class _Parser(BaseModel):
         return {"delimiters": self.delimiters, "starts_in_thought": self.starts_in_thought}
 
     @abstractmethod
-    def _start_run(self) -> _Run: ...
+    def _outputs(self) -> Outputs: ...
+
+    def _check_messages(self, messages: list[BaseMessage]) -> None:
+        """Called with a stream's messages before its reply is judged."""
 
     def _transform(self, input: Iterator[str | BaseMessage]) -> Iterator[Any]:
-        run = self._start_run()
+        reply = _StreamedReply(self)
         for chunk in input:
-            yield from run.feed(chunk)
-        yield from run.finish()
+            yield from reply.feed(chunk)
+        yield from reply.finish()
 
     async def _atransform(self, input: AsyncIterator[str | BaseMessage]) -> AsyncIterator[Any]:
-        run = self._start_run()
+        reply = _StreamedReply(self)
         async for chunk in input:
-            for output in run.feed(chunk):
+            for output in reply.feed(chunk):
                 yield output
-        for output in run.finish():
+        for output in reply.finish():
             yield output
+
+
+class _StreamedReply:
+    def __init__(self, parser: _Parser) -> None:
+        self._parser, self._outputs, self._stream = parser, parser._outputs(), Stream(**parser._reasoning())
+        self._texts: list[str] = []
+        self._messages: list[BaseMessage] = []
+
+    def feed(self, chunk: str | BaseMessage) -> list[Any]:
+        if isinstance(chunk, BaseMessage):
+            self._messages.append(chunk)
+            chunk = chunk.content if isinstance(chunk.content, str) else ChatGeneration(message=chunk).text
+        self._texts.append(chunk)
+        try:
+            return self._outputs.after_chunk(self._stream, self._stream.feed(chunk))
+        except ParseError as error:
+            raise _failure(error, "".join(self._texts)) from error
+
+    def finish(self) -> list[Any]:
+        self._parser._check_messages(self._messages)
+        text = "".join(self._texts)
+        try:
+            return self._outputs.at_end(text)
+        except ParseError as error:
+            raise _failure(error, text) from error
 
 
 class JsonOutputParser(_Parser, stock.JsonOutputParser):
@@ -94,10 +91,10 @@ class JsonOutputParser(_Parser, stock.JsonOutputParser):
 
     def parse_result(self, result: list[Generation], *, partial: bool = False) -> Any:
         if isinstance(result[0], ChatGeneration):
-            _raise_if_refused(result[0].message)
+            self._check_messages([result[0].message])
         try:
             return self._read(result[0].text, partial or self.partial)
-        except (ParseError, OutputParserException) as error:
+        except ParseError as error:
             if partial:
                 return None
             raise _failure(error, result[0].text) from error
@@ -113,14 +110,17 @@ class JsonOutputParser(_Parser, stock.JsonOutputParser):
             text, type=wanted, repair=self.repair, partial=partial, pick=self.pick_rule, **self._reasoning()
         )
 
-    def _from_snapshot(self, snapshot: Any) -> Any:
-        return snapshot
+    def _check_messages(self, messages: list[BaseMessage]) -> None:
+        chunks = [message for message in messages if isinstance(message, BaseMessageChunk)]
+        if len(chunks) == len(messages) > 1:  # a refusal is spread over them
+            messages = [chunks[0] + chunks[1:]]
+        for message in messages:
+            for block in message.content_blocks:
+                if block["type"] == "refusal":
+                    raise ModelRefusalError.from_refusal(block, raw_message=message)
 
-    def _diff(self, prev: Any, next: Any) -> Any:
-        return list(operations(prev, next))
-
-    def _start_run(self) -> _Run:
-        return _JsonRun(self)
+    def _outputs(self) -> Outputs:
+        return Values(self.parse, self.diff)
 
 
 class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser[TBaseModel], Generic[TBaseModel]):
@@ -131,94 +131,41 @@ class PydanticOutputParser(JsonOutputParser, stock.PydanticOutputParser[TBaseMod
     def _read(self, text: str, partial: bool) -> Any:
         if issubclass(self.pydantic_object, BaseModel):
             return self._parse_json(text, self.pydantic_object, partial)
-        return self._parse_obj(super()._read(text, partial))  # a model of pydantic.v1
+        try:  # a model of pydantic.v1, which `type` does not take
+            return self._parse_obj(super()._read(text, partial))
+        except OutputParserException as error:
+            raise InvalidJsonError(f"the JSON does not fit: {error.__cause__}") from error.__cause__
 
-    def _from_snapshot(self, snapshot: Any) -> Any:
+    def _model_or_none(self, value: Any) -> TBaseModel | None:
         try:
-            # Validators may change their input, and snapshots share parts. Pickling is the fastest deep copy.
-            return self._parse_obj(pickle.loads(pickle.dumps(snapshot)))
+            return self._parse_obj(value)
         except OutputParserException:
             return None
 
-    def _parser_exception(self, e: Exception, json_object: Any) -> OutputParserException:
-        """Without the stock message's dump of the value, which a stream would pay for at each chunk."""
-        return OutputParserException(ParseError(f"the JSON does not fit {self.pydantic_object.__name__}: {e}"))
+    def _outputs(self) -> Outputs:
+        return Models(self.parse, self.diff, self._model_or_none)
 
 
 class XMLOutputParser(_Parser, stock.XMLOutputParser):
     """The answer's root element as nested dictionaries. `parser` is accepted, but no XML library is used."""
 
     def parse(self, text: str) -> dict[str, Any]:
-        return as_dict(*self._root_and_answer(text))
-
-    def _root_and_answer(self, text: str) -> tuple[Node, str]:
         try:
-            answer = extract_think_answer(text, **self._reasoning()).answer
-            return root_of(answer, repair=self.repair, partial=self.partial, pick=self.pick_rule), answer
+            return as_dict(*self._root_and_answer(text))
         except ParseError as error:
             raise _failure(error, text) from error
 
-    def _start_run(self) -> _Run:
-        return _XmlRun(self)
+    def _root_and_answer(self, text: str) -> tuple[Node, str]:
+        answer = extract_think_answer(text, **self._reasoning()).answer
+        return root_of(answer, repair=self.repair, partial=self.partial, pick=self.pick_rule), answer
 
+    def _leaves(self, text: str) -> list[Leaf]:
+        root, _ = self._root_and_answer(text)
+        return list(leaves_of(root))
 
-class _JsonRun(_Run):
-    def __init__(self, parser: JsonOutputParser) -> None:
-        super().__init__(parser)
-        self._parser = parser
-        self._message_chunks: list[BaseMessageChunk] = []
-        self._snapshot: Any = None
-        self._sent: Any = None
-
-    def feed(self, chunk: str | BaseMessage) -> list[Any]:
-        if isinstance(chunk, BaseMessageChunk):
-            self._message_chunks.append(chunk)
-        elif isinstance(chunk, BaseMessage):
-            _raise_if_refused(chunk)
-        return super().feed(chunk)
-
-    def _outputs_after(self, events: list[Event]) -> list[Any]:
-        previous, self._snapshot = self._snapshot, self._stream.snapshot()
-        if self._snapshot is None or self._snapshot == previous:
-            return []
-        value = self._parser._from_snapshot(self._snapshot)
-        return [] if value is None else self._send(value)
-
-    def _last_outputs(self, text: str) -> list[Any]:
-        if self._message_chunks:  # a refusal is spread over them
-            _raise_if_refused(self._message_chunks[0] + self._message_chunks[1:])
-        return self._send(self._parser.parse(text))
-
-    def _send(self, value: Any) -> list[Any]:
-        if value == self._sent:
-            return []
-        previous, self._sent = self._sent, value
-        return [self._parser._diff(previous, value) if self._parser.diff else value]
-
-
-class _XmlRun(_Run):
-    def __init__(self, parser: XMLOutputParser) -> None:
-        super().__init__(parser)
-        self._parser = parser
+    def _outputs(self) -> Outputs:
         # Which root is the last or the largest shows only at the end.
-        self._follower = LeafFollower() if parser.pick_rule in (None, "first") else None
-        self._sent: list[Leaf] = []
-
-    def _outputs_after(self, events: list[Event]) -> list[Any]:
-        leaves: list[Leaf] = []
-        for event in events:
-            if self._follower and event.kind == "answer":
-                leaves += self._follower.feed(event.text)
-            elif self._follower and event.kind == "reclassify":
-                leaves, self._follower = [], None if self._sent else LeafFollower()
-        self._sent += leaves
-        return [_nested(leaf) for leaf in leaves]
-
-    def _last_outputs(self, text: str) -> list[Any]:
-        leaves = list(leaves_of(self._parser._root_and_answer(text)[0]))
-        if leaves[: len(self._sent)] != self._sent:  # outputs add up, so none can be taken back
-            raise _failure(ParseError(_NOT_THE_ANSWER), text)
-        return [_nested(leaf) for leaf in leaves[len(self._sent) :]]
+        return Leaves(self._leaves, _nested, eager=self.pick_rule in (None, "first"))
 
 
 def _nested(leaf: Leaf) -> AddableDict:
@@ -228,17 +175,5 @@ def _nested(leaf: Leaf) -> AddableDict:
     return output
 
 
-def _text_of(chunk: str | BaseMessage) -> str:
-    if isinstance(chunk, str):
-        return chunk
-    return chunk.content if isinstance(chunk.content, str) else ChatGeneration(message=chunk).text
-
-
-def _raise_if_refused(message: BaseMessage) -> None:
-    for block in message.content_blocks:
-        if block["type"] == "refusal":
-            raise ModelRefusalError.from_refusal(block, raw_message=message)
-
-
-def _failure(error: Exception, text: str) -> OutputParserException:
+def _failure(error: ParseError, text: str) -> OutputParserException:
     return OutputParserException(str(error), llm_output=text)

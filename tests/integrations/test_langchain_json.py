@@ -217,3 +217,22 @@ def test_a_validator_that_changes_its_input_does_not_reach_later_values():
 
     outputs = stream(PydanticOutputParser(pydantic_object=Bill), '{"price": {"dollars": 2}, "note": "ok"}')
     assert outputs == [Bill(price=Price(cents=200), note=note) for note in ("o", "ok")]
+
+
+def test_validation_in_a_stream_grows_linearly():
+    validated = []
+
+    class Counted(Bird):
+        @model_validator(mode="after")
+        def count(self):
+            validated.append(len(self.name))
+            return self
+
+    def characters_validated(length):
+        validated.clear()
+        reply = json.dumps({"name": "x" * length})
+        *_, last = PydanticOutputParser(pydantic_object=Counted).transform(iter(reply))
+        assert last.name == "x" * length
+        return sum(validated)
+
+    assert characters_validated(20_000) < 12 * characters_validated(2_000)
