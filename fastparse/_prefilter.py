@@ -6,7 +6,7 @@ candidate is. Each pattern looks a bounded distance ahead, so that a search is l
 
 import regex
 
-search_tag = regex.compile(r"<(?:[\p{L}_]|!--|!\[CDATA\[)").search
+search_tag = regex.compile(r"<[\p{L}_!]").search
 
 # An opening bracket, unless what follows can only close something else or end a clause.
 search_bracket = regex.compile(r"[{\[](?![)=;&|^%?])").search

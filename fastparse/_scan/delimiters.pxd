@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 cdef enum:
     MAX_TOKENS = 64  # a set of tokens, or of dialects, is one 64-bit mask
@@ -28,9 +28,10 @@ cdef struct Token:
 cdef class DelimiterTable:
     cdef Token tokens[MAX_TOKENS]
     cdef uint64_t fits[WINDOW][SLOTS]
+    cdef uint8_t sieve[WINDOW][16]  # `fits` for the vector search: by four bits, and for eight groups of tokens
     cdef Needles all_anchors
     cdef uint64_t phrases
     cdef bint closers_stand_apart  # none ends like a name, so a bracket after one does not look like an index
     cdef readonly frozenset tag_names
 
-    cdef add(self, int index, str text)
+    cdef add(self, int index, str text, int group)

@@ -32,6 +32,15 @@ cdef bint could_be(uint32_t lower_case, uint32_t slot):
     return is_alnum(lower_case) or lower_case % SLOTS == slot
 
 
+cdef int group_of(str text) except -1:
+    """Tokens that share a group let through mixtures of their characters, so those in a group start alike."""
+    if is_alnum(ord(text[0])):
+        return 0
+    if len(text) < WINDOW:
+        return 1
+    return 2 + ("</", "<|", "<t").index(text[:2]) if text[:2] in ("</", "<|", "<t") else 5 + ord(text[0]) % 3
+
+
 @cython.final
 cdef class DelimiterTable:
     def __cinit__(self, dialects):
@@ -44,7 +53,7 @@ cdef class DelimiterTable:
         longest_first = sorted(texts, key=len, reverse=True)
         self.tag_names = frozenset([text[1:len(text) - 1] for text in texts if text.startswith("<")])
         for index, text in enumerate(longest_first):
-            self.add(index, text)
+            self.add(index, text, group_of(text))
         for number, dialect in enumerate(dialects):
             bit = <uint64_t>1 << <int>number
             for role, role_texts in zip(dialect._fields, dialect):
@@ -71,7 +80,7 @@ cdef class DelimiterTable:
         for index in range(MAX_TOKENS):
             PyMem_Free(self.tokens[index].chars)
 
-    cdef add(self, int index, str text):
+    cdef add(self, int index, str text, int group):
         cdef Token* token = &self.tokens[index]
         cdef Py_ssize_t at, place
         cdef int slot
@@ -91,3 +100,4 @@ cdef class DelimiterTable:
             for slot in range(SLOTS):
                 if not 0 <= at < token.length or could_be(token.chars[at], slot):
                     self.fits[place][slot] |= <uint64_t>1 << index
+                    self.sieve[place][slot % 16] |= 1 << group

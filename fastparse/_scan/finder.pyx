@@ -20,7 +20,7 @@ from .mending cimport (
 from .prefilter cimport locate, starts_structure
 from .quoting cimport is_quoted, restart_fences, restart_quotes
 from .repairer cimport mend, start_mending
-from .setting cimport holds_opener, next_opener, setting_of
+from .setting cimport first_opener, next_opener, setting_of
 from .splitter cimport PIECE_ANSWER, Splitter, split
 from .text cimport (
     FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, peek, skip_blanks,
@@ -190,14 +190,15 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
                    Splitter reply):
     cdef list found = []
     cdef Candidate first = None
-    cdef Py_ssize_t at
+    cdef Py_ssize_t at, earliest = 0
     enter_piece(self, 0, n)
     # Delimiters inside a value are text, so a reply that is one value needs no splitting.
     at = n if starts_in_thought else first_bracket(s, n)
     # Nor does one without a bracket. One that starts with a tag is mostly thoughts, which splitting skips sooner.
-    if at == n and reply is None and table.closers_stand_apart and peek(s, skip_space(s, 0, n), n) != c'<' and (
-            not holds_opener(s, n)):
-        return found
+    if at == n and reply is None and table.closers_stand_apart and peek(s, skip_space(s, 0, n), n) != c'<':
+        earliest = first_opener(s, n)
+        if earliest == n:
+            return found
     if at < n and next_opener(&self.scene, s, at) == at:
         try:
             first = read_candidate(self, s, at)
@@ -214,6 +215,7 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
     for index in range(reply.count):
         if reply.pieces[index].kind == PIECE_ANSWER:
             enter_piece(self, reply.pieces[index].start, reply.pieces[index].end)
+            self.position = min(max(self.position, earliest), reply.pieces[index].end)
             find_rest(self, found, s)
     return found
 

@@ -38,3 +38,7 @@ cdef inline void restart_quotes(Quotes* quotes, Py_ssize_t at) noexcept nogil:
 cdef inline void restart_fences(Fences* fences, Py_ssize_t at) noexcept nogil:
     fences.read_to = fences.floor = at
     fences.length = 0
+
+
+cdef inline void enter_fence(Fences* fences, Py_ssize_t start, Span language) noexcept nogil:
+    fences.length, fences.mark, fences.language, fences.read_to = language.start - start, c'`', language, language.end

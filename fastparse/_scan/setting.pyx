@@ -16,7 +16,7 @@ from .candidate cimport IN_CODE, IN_SENTENCE, MARKED, NUMBERS_IN_SENTENCE, ON_OW
 from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .lookahead cimport is_quote, plain
 from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE
-from .quoting cimport is_fenced
+from .quoting cimport enter_fence, is_fenced
 from .text cimport (
     after_word, char_t, choose_vector_level, find, find_either, is_alnum, is_digit, is_identifier_part,
     is_letter, peek, skip_blanks, skip_space, skip_space_back, starts_line,
@@ -96,8 +96,8 @@ cdef Py_ssize_t next_opener(Scene* scene, const char_t* s, Py_ssize_t at) noexce
     return at
 
 
-cdef bint holds_opener(const char_t* s, Py_ssize_t n) noexcept nogil:
-    """False if no bracket could open a value, wherever the thoughts end."""
+cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t n) noexcept nogil:
+    """No bracket before this one could open a value, wherever the thoughts end."""
     cdef Scene scene
     cdef Scan scan = start_scan(0)
     cdef Py_ssize_t at = find_either(s, 0, n, c'{', c'[')
@@ -109,7 +109,7 @@ cdef bint holds_opener(const char_t* s, Py_ssize_t n) noexcept nogil:
         scanned_to(&scan, at)
         at = find_either(s, at + 1, n, c'{', c'[')
     end_scan(&scan)
-    return at < n
+    return at
 
 
 cdef struct Surroundings:
@@ -146,6 +146,8 @@ cdef inline Surroundings survey(Scene* scene, const char_t* s, Span span, bint i
     cdef Surroundings around
     cdef Py_ssize_t floor = scene.piece.start, n = scene.piece.end
     cdef Py_ssize_t before = skip_space_back(s, floor, span.start), after = skip_space(s, span.end, n)
+    if follows_json_fence(s, max(floor, scene.floor), span.start) and peek(s, before - 8, n) == c'\n':
+        enter_fence(&scene.fences, before - 7, Span(before - 4, before))  # whatever came before, so skip reading it
     cdef bint fenced = before > floor and is_fenced(&scene.fences, s, span.start, n)
     cdef bint frame_follows = after == n or not is_whole or after_word(s, after, n, b"</") or (
         after + 2 < n and s[after] in (c'`', c'~') and s[after] == s[after + 2])

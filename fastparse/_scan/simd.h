@@ -35,6 +35,7 @@ enum {
     FP_CONTROLS, /* those four, or anything below U+0020 */
     FP_PAIR      /* a, with b or c as the next character; the caller keeps one character after `end` */
 };
+#define FP_SIEVE_WINDOW 5
 #define FP_STOPS int mode, uint32_t a, uint32_t b, uint32_t c, uint32_t d
 #define FP_PASS_STOPS mode, a, b, c, d
 #define FP_BY_WIDTH(one, two, four) (width == 1 ? (one) : width == 2 ? (two) : (four))
@@ -121,6 +122,34 @@ FP_DEFINE_AVX2_WIDTHS(FP_PAIR)
     if (mode == fixed_mode)                                                                                  \
         return FP_BY_WIDTH(fixed_mode##_avx2_1, fixed_mode##_avx2_2, fixed_mode##_avx2_4)(text, at, end, a, b, c, d);
 
+/* FP_FOUR, where a stop must also pass a sieve: the low four bits of each character of a window, which starts one
+ * before the stop, look up a set of groups, and some group must be in all of them. Needs 0 < at. */
+#define FP_DEFINE_SIFT(fixed_width)                                                                          \
+    FP_AVX2_TARGET static inline ptrdiff_t fp_sift_avx2_##fixed_width(                                       \
+        const void *text, ptrdiff_t at, ptrdiff_t end, const uint32_t *stops, const uint8_t *sieve) {        \
+        const int width = fixed_width;                                                                       \
+        for (; at + 64 / width + FP_SIEVE_WINDOW <= end; at += 64 / width) {                                 \
+            const char *block = (const char *)text + at * width;                                             \
+            uint64_t hits = fp_hits_avx2(block, width, FP_FOUR, stops[0], stops[1], stops[2], stops[3]);     \
+            if (hits) hits &= fp_sifted(block, width, sieve) | fp_sifted(block + 32, width, sieve) << 32;    \
+            if (hits) return at + FP_OFFSET(hits, 1);                                                        \
+        }                                                                                                    \
+        return at;                                                                                           \
+    }
+FP_AVX2_TARGET FP_INLINE uint64_t fp_sifted(const char *at, int width, const uint8_t *sieve) {
+    __m256i groups = _mm256_set1_epi32(FP_BY_WIDTH(-1, 0x00ff00ff, 0xff));
+    int place;
+    for (place = 0; place < FP_SIEVE_WINDOW; place++) {
+        __m256i bits = _mm256_and_si256(FP_LOAD_256(at + (place - 1) * width), _mm256_set1_epi8(15));
+        __m256i table = _mm256_broadcastsi128_si256(FP_LOAD_128(sieve + 16 * place));
+        groups = _mm256_and_si256(groups, _mm256_shuffle_epi8(table, bits));
+    }
+    return (uint32_t)~_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
+}
+FP_DEFINE_SIFT(1)
+FP_DEFINE_SIFT(2)
+FP_DEFINE_SIFT(4)
+
 static inline int fp_has_avx2(void) {
 #if defined(_MSC_VER) && !defined(__clang__)
     int info[4];
@@ -200,6 +229,17 @@ FP_INLINE ptrdiff_t fp_search(const void *text, int width, ptrdiff_t at, ptrdiff
     }
 #endif
     return fp_find_scalar(text, width, at, end, FP_PASS_STOPS);
+}
+
+/* Move `at` past text in which no stop passes the sieve. Only AVX2 has the byte look-up that makes this pay, and it
+ * may give up anywhere: the caller searches on from the result. */
+FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t end, const uint32_t *stops,
+                            const uint8_t *sieve) {
+#ifdef FP_X86
+    if (fp_level == FP_LEVEL_AVX2 && at > 0)
+        return FP_BY_WIDTH(fp_sift_avx2_1, fp_sift_avx2_2, fp_sift_avx2_4)(text, at, end, stops, sieve);
+#endif
+    return at;
 }
 
 #define fp_find(text, width, at, end, a, b, c, d, controls) \

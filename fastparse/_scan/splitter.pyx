@@ -24,7 +24,7 @@ from .quoting cimport (
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
     NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, ends_line, find, folded, fp_find,
-    grown, is_alnum, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
+    fp_sift, grown, is_alnum, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
 )
 
 choose_vector_level()
@@ -70,7 +70,10 @@ cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles,
     at = next_needle(needles, s, at, n) if needles.count else n
     while at < n and not tokens_that_fit(table, s, at, n):
         scanned_to(&scan, at)
-        at = next_needle(needles, s, at + 1, n)
+        at += 1
+        if needles.count <= MAX_NEEDLES:  # one false stop suggests many
+            at = fp_sift(s, sizeof(char_t), at, n, &needles.chars[0], &table.sieve[0][0])
+        at = next_needle(needles, s, at, n)
     end_scan(&scan)
     return at
 
