@@ -90,3 +90,12 @@ def test_delimiters_replace_the_table():
 def test_malformed_delimiters_are_refused(delimiters):
     with pytest.raises(ValueError, match="pairs"):
         extract_think_answer("x", delimiters=delimiters)
+
+
+@pytest.mark.parametrize("wide", ["x", "é", "界", "🙂"])
+@pytest.mark.parametrize("length", [63, 64, 511, 512, 1100])
+def test_parts_have_their_own_width(wide, length):
+    """Strings of different widths never compare equal."""
+    thoughts = "a" * (length - 1) + wide
+    for answer in ("界", "🙂"):
+        assert extract_think_answer(f"<think>{thoughts}</think>{answer}") == ThinkAnswer(thoughts, answer)

@@ -1,10 +1,11 @@
 """The words with which a reply announces a correction or its final answer."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 _WHAT = "answer|result|output|response|json|version|solution|format|verdict|object|list|one"
-_REACH = 400  # characters at each end of the text between two values
+_REACH = 200  # characters at each end of the text between two values
 
 # Patterns in lower case.
 CUES = {
@@ -29,10 +30,11 @@ _UNSPACED = ("Chinese", "Japanese", "Korean")
 
 
 @cache
-def _pattern(is_ascii: bool) -> re.Pattern[str]:
+def _searches() -> tuple[Callable[[str], object], Callable[[str], object]]:
     spaced = "|".join(cue for language, cues in CUES.items() if language not in _UNSPACED for cue in cues)
-    unspaced = "" if is_ascii else "".join(f"|{cue}" for language in _UNSPACED for cue in CUES[language])
-    return re.compile(rf"\b(?:{spaced})\b|<answer>{unspaced}")
+    unspaced = "|".join(cue for language in _UNSPACED for cue in CUES[language])
+    # After a character that is no letter, rather than at a word boundary: the engine can skip ahead to those.
+    return re.compile(rf"\W(?=[^\W\u2e80-\uffff])(?:{spaced})\b").search, re.compile(unspaced).search
 
 
 def announces_answer(text: str, start: int, end: int) -> bool:
@@ -40,4 +42,6 @@ def announces_answer(text: str, start: int, end: int) -> bool:
     gap = text[start:end]
     if len(gap) > 2 * _REACH:
         gap = f"{gap[:_REACH]}\n{gap[-_REACH:]}"
-    return _pattern(gap.isascii()).search(gap.lower()) is not None
+    gap = " " + gap.lower()
+    search_spaced, search_unspaced = _searches()
+    return "<answer>" in gap or bool(search_spaced(gap) or (not gap.isascii() and search_unspaced(gap)))

@@ -3,7 +3,9 @@
 from .slicing cimport slice_of
 from .tag_syntax cimport TAG_CDATA, TAG_THOUGHTS
 from .tag_tree cimport Element
-from .text cimport PyUnicode_FindChar, char_at, find_in, length_of, substring, trimmed
+from .text cimport PyUnicode_FindChar, char_at, choose_vector_level, find_in, length_of, substring, trimmed
+
+choose_vector_level()
 
 
 cdef inline Py_ssize_t blanks_end(object text, Py_ssize_t at, Py_ssize_t end) noexcept:

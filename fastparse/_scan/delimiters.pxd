@@ -31,7 +31,6 @@ cdef class DelimiterTable:
     cdef uint8_t sieve[WINDOW][16]  # `fits` for the vector search: by four bits, and for eight groups of tokens
     cdef Needles all_anchors
     cdef uint64_t phrases
-    cdef bint closers_stand_apart  # none ends like a name, so a bracket after one does not look like an index
     cdef readonly frozenset tag_names
 
     cdef add(self, int index, str text, int group)

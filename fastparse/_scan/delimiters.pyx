@@ -69,8 +69,6 @@ cdef class DelimiterTable:
                         token.starts_answer |= bit
                     else:
                         token.ends_turn |= bit
-        self.closers_stand_apart = all([
-            closer_text.endswith((">", "]", ":", "▷")) for dialect in dialects for closer_text in dialect.closers])
         for opener in range(len(texts)):
             for closer in range(len(texts)):
                 if self.tokens[opener].opens & self.tokens[closer].closes:

@@ -190,15 +190,10 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
                    Splitter reply):
     cdef list found = []
     cdef Candidate first = None
-    cdef Py_ssize_t at, earliest = 0
+    cdef Py_ssize_t at
     enter_piece(self, 0, n)
     # Delimiters inside a value are text, so a reply that is one value needs no splitting.
     at = n if starts_in_thought else first_bracket(s, n)
-    # Nor does one without a bracket. One that starts with a tag is mostly thoughts, which splitting skips sooner.
-    if at == n and reply is None and table.closers_stand_apart and peek(s, skip_space(s, 0, n), n) != c'<':
-        earliest = first_opener(s, n)
-        if earliest == n:
-            return found
     if at < n and next_opener(&self.scene, s, at) == at:
         try:
             first = read_candidate(self, s, at)
@@ -215,7 +210,7 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
     for index in range(reply.count):
         if reply.pieces[index].kind == PIECE_ANSWER:
             enter_piece(self, reply.pieces[index].start, reply.pieces[index].end)
-            self.position = min(max(self.position, earliest), reply.pieces[index].end)
+            self.position = min(max(self.position, self.earliest), reply.pieces[index].end)
             find_rest(self, found, s)
     return found
 
@@ -248,7 +243,7 @@ cpdef list candidates_of(object text, DelimiterTable table, bint starts_in_thoug
 
 
 cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table, bint as_match):
-    cdef Py_ssize_t start = first_bracket(s, n)
+    cdef Py_ssize_t start = first_bracket(s, n), earliest = 0
     cdef Walk walked
     walked.end = 0
     if start < n:
@@ -257,8 +252,12 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
             if as_match:
                 return match_of(substring(text, start, walked.end), text, start, walked.end)
             return decode(text, start, text, start)
+    elif peek(s, skip_space(s, 0, n), n) != c'<':  # else it is mostly thoughts, which splitting skips sooner
+        earliest = first_opener(s, n)
+        if earliest == n:
+            return ()
     cdef Finder finder = new_finder(False, True)
-    finder.text, finder.first_walk, finder.first_start = text, walked, start
+    finder.text, finder.first_walk, finder.first_start, finder.earliest = text, walked, start, earliest
     cdef list found = find_all(finder, s, n, table, False, <Splitter>None)
     if len(found) != 1 or (<Candidate>found[0]).stage != STAGE_WHOLE:
         return tuple(found)
@@ -266,7 +265,10 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
 
 
 cpdef object sole_answer(object text, DelimiterTable table, bint as_match):
-    """The value or match of the only candidate if that is whole; otherwise the candidates, as a tuple."""
+    """The value or match of the only candidate if that is whole; otherwise the candidates, as a tuple.
+
+    For the built-in delimiters only: after one that ends like a name, `first_opener` would take an array for an index.
+    """
     cdef Py_ssize_t n = checked_length(text)
     if width_of(text) == 1:
         return read_sole(text, <const uint8_t*>data_of(text), n, table, as_match)

@@ -1,4 +1,4 @@
-/* Vector search over text of one, two or four bytes a character: fp_search. At the end, a vector copy.
+/* Vector search over text of one, two or four bytes a character: fp_search. At the end, vector copies.
  *
  * SSE2 and NEON are baseline and chosen at compile time; AVX2 is chosen at import; the scalar twin serves every
  * other machine. No load ever touches memory outside text[0, end).
@@ -244,6 +244,34 @@ FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t
 
 #define fp_find(text, width, at, end, a, b, c, d, controls) \
     fp_search(text, width, at, end, (controls) ? FP_CONTROLS : FP_FOUR, a, b, c, d)
+
+/* Slicing: plain loops, which the compiler vectorizes once for the baseline and once for AVX2. */
+#define FP_CONVERT(to_t, from_t) for (at = 0; at < length; at++) ((to_t *)to)[at] = (to_t)((const from_t *)text)[at]
+#define FP_COMBINE(from_t)                                                               \
+    from_t combined = 0;                                                                 \
+    for (at = 0; at < length; at++) combined |= ((const from_t *)text)[at];              \
+    return combined;
+#define FP_DEFINE_SLICING(target, level)                                                                        \
+    target static inline uint32_t fp_bits_##level(const void *text, int width, ptrdiff_t length) {              \
+        ptrdiff_t at;                                                                                           \
+        if (width == 2) { FP_COMBINE(uint16_t) } else { FP_COMBINE(uint32_t) }                                  \
+    }                                                                                                           \
+    target static inline void fp_narrow_##level(void *to, int to_width, const void *text, int width,            \
+                                                ptrdiff_t length) {                                             \
+        ptrdiff_t at;                                                                                           \
+        if (width == 2) FP_CONVERT(uint8_t, uint16_t);                                                          \
+        else if (to_width == 1) FP_CONVERT(uint8_t, uint32_t);                                                  \
+        else FP_CONVERT(uint16_t, uint32_t);                                                                    \
+    }
+FP_DEFINE_SLICING(, baseline)
+#ifdef FP_X86
+FP_DEFINE_SLICING(FP_AVX2_TARGET, avx2)
+#define FP_AT_LEVEL(name) (fp_level == FP_LEVEL_AVX2 ? name##_avx2 : name##_baseline)
+#else
+#define FP_AT_LEVEL(name) name##_baseline
+#endif
+#define fp_bits FP_AT_LEVEL(fp_bits)     /* every bit that a character of a wide text has */
+#define fp_narrow FP_AT_LEVEL(fp_narrow) /* copy a wide text to a lesser width */
 
 /* Copying for batch's reader and writer: sixteen bytes at a time with SSE2, and the rest by the scalar loop.
  * A store may write 16 bytes past what was copied. */

@@ -1,38 +1,32 @@
-# Slices of a wide str. CPython finds a slice's width and narrows it a character at a time; these loops vectorize.
+# Slices of a wide str. CPython finds a slice's width and narrows it a character at a time; this uses vectors.
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint32_t
+from libc.string cimport memcpy
 
-from .text cimport PyUnicode_New, Span, char_t, data_of, substring, width_of
+from .text cimport PyUnicode_New, Span, data_of, substring, width_of
+
+cdef extern from "simd.h" nogil:
+    uint32_t fp_bits(const void* text, int width, Py_ssize_t length)
+    void fp_narrow(void* to, int to_width, const void* text, int width, Py_ssize_t length)
 
 cdef enum:
-    SLICE_BLOCK = 128
-
-
-cdef inline str narrowed(object text, const char_t* s, Span span):
-    cdef Py_ssize_t index, at = 0, length = span.end - span.start
-    cdef char_t bits = 0
-    s += span.start
-    while at < length:
-        for index in range(at, min(at + SLICE_BLOCK, length)):
-            bits |= s[index]
-        if bits >> (4 * sizeof(char_t)):  # it needs the full width
-            return substring(text, span.start, span.end)
-        at += SLICE_BLOCK
-    cdef str result = PyUnicode_New(length, bits)
-    cdef uint8_t* one_byte = <uint8_t*>data_of(result)
-    cdef uint16_t* two_bytes = <uint16_t*>data_of(result)
-    if bits < 0x100:
-        for index in range(length):
-            one_byte[index] = <uint8_t>s[index]
-    else:
-        for index in range(length):
-            two_bytes[index] = <uint16_t>s[index]
-    return result
+    SHORT_SLICE = 64
+    SLICE_BLOCK = 512
 
 
 cdef inline str slice_of(object text, Span span):
-    if width_of(text) == 1 or span.end - span.start < SLICE_BLOCK:
+    cdef Py_ssize_t at = 0, length = span.end - span.start
+    cdef int width = width_of(text)
+    if width == 1 or length < SHORT_SLICE:
         return substring(text, span.start, span.end)
-    if width_of(text) == 2:
-        return narrowed(text, <const uint16_t*>data_of(text), span)
-    return narrowed(text, <const uint32_t*>data_of(text), span)
+    cdef const char* start = <const char*>data_of(text) + span.start * width
+    cdef uint32_t bits = 0
+    while at < length and not bits >> (4 * width):  # until the full width is needed
+        bits |= fp_bits(start + at * width, width, min(SLICE_BLOCK, length - at))
+        at += SLICE_BLOCK
+    cdef str result = PyUnicode_New(length, min(bits, <uint32_t>0x10FFFF))
+    if width_of(result) == width:
+        memcpy(data_of(result), start, length * width)
+    else:
+        fp_narrow(data_of(result), width_of(result), start, width, length)
+    return result

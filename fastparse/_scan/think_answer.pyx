@@ -5,7 +5,9 @@ cimport cython
 from .delimiters cimport DelimiterTable
 from .slicing cimport slice_of
 from .splitter cimport PIECE_ANSWER, Splitter, split
-from .text cimport Span, char_at, find_in, substring, trimmed
+from .text cimport Span, char_at, choose_vector_level, find_in, substring, trimmed
+
+choose_vector_level()
 
 
 cdef Py_ssize_t indentation_start(object text, Py_ssize_t floor, Py_ssize_t first) noexcept:
