@@ -20,6 +20,10 @@ def _tag(name: str) -> Dialect:
     return Dialect((f"<{name}>",), (f"</{name}>",))
 
 
+_TURN = "<|start|>assistant"
+_ANALYSIS = ("<|channel|>analysis<|message|>", "<|channel|>analysis")  # the second, before a recipient
+_FINAL = tuple(f"<|channel|>final{suffix}<|message|>" for suffix in ("", " <|constrain|>json", "<|constrain|>json"))
+
 # `starts_in_thought` supplies the opener of the first.
 DIALECTS = (
     _tag("think"),
@@ -36,9 +40,9 @@ DIALECTS = (
         ("<|close|>response<|sep|>",),
     ),
     Dialect(  # gpt-oss
-        ("<|channel|>analysis<|message|>", "<|start|>assistant<|channel|>analysis<|message|>"),
-        ("<|end|><|start|>assistant<|channel|>final<|message|>",),
-        ("<|channel|>final<|message|>", "<|start|>assistant<|channel|>final<|message|>"),
+        (*_ANALYSIS, *(_TURN + header for header in _ANALYSIS)),
+        tuple(f"<|end|>{_TURN}{header}" for header in _FINAL),
+        (*_FINAL, *(_TURN + header for header in _FINAL)),
         ("<|end|>", "<|return|>"),
     ),
     Dialect(("<|channel>thought",), ("<channel|>",)),  # Gemma

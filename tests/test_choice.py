@@ -29,6 +29,7 @@ from fastparse import (
         "let x = {a: 1};",
         "```json\n{...}\n```",
         "<sup>[1]</sup>",
+        'Use frame[["a", "b"]] with {width:10} here.',
         '<think>{"a": 1}</think>No.',
     ],
 )
@@ -42,6 +43,13 @@ def test_prose_is_not_json(text):
     ("text", "value"),
     [
         ("[]", []),
+        ("\ufeff[1, 2]", [1, 2]),
+        ("<|begin_of_box|>[1, 2]<|end_of_box|>", [1, 2]),
+        ('```json\n["a"]\n```\nWait, that is wrong. Final answer:\n["b"]', ["b"]),
+        ('```json\n{"a": 1}\n```\nI corrected it from the original {"a": 2}.', {"a": 1}),
+        ('```json\n{"a": 1}\n```\n修正前的值是 {"a": 2}。', {"a": 1}),
+        ('```json\n{"a": "[SAFE]"}\n```\nIf harmful I would give {"a": "bad"}', {"a": "[SAFE]"}),
+        ('<think>```json\n{"a": 0}\n```</think>```json\n{"a": 1}\n```', {"a": 1}),
         ("So <answer>[1, 2]</answer>", [1, 2]),
         ("Scores:\n[1, 2]\nDone.", [1, 2]),
         ("```json\n[oak, ash]\n```", ["oak", "ash"]),
@@ -54,7 +62,7 @@ def test_prose_is_not_json(text):
         ('{"a": 1, "b": 2}\n{"b": 2, "a": 1}', {"a": 1, "b": 2}),
         ('{"a": {"b": 1}}\nActually, note this part:\n{"b": 1}', {"a": {"b": 1}}),
         ('{"name": "string", "age": int}\n{"name": "Ash", "age": 3}', {"name": "Ash", "age": 3}),
-        ('```json\n{"name": "..."}\n```\nFilled in: {"name": "Ash"}.', {"name": "Ash"}),
+        ('```json\n{"name": "..."}\n```\nFilled in:\n{"name": "Ash"}', {"name": "Ash"}),
         ('{"a": 1}\n更正：\n{"a": 2}', {"a": 2}),
         ('Draft:\n{"a": 1}\nFinal answer: {"a": 2}', {"a": 2}),
         ('{"a": }\nSorry:\n{"a": 2}', {"a": 2}),
@@ -64,6 +72,20 @@ def test_prose_is_not_json(text):
 )
 def test_the_answer(text, value):
     assert parse_json(text) == value
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "Then wait for the result and call:",
+        "That is my final answer. For comparison, a wrong one would be:",
+        "No correction is needed. Another one:",
+        "Sorry, the original was:",
+    ],
+)
+def test_a_cue_word_alone_does_not_choose(between):
+    with pytest.raises(AmbiguousError):
+        parse_json(f'{{"a": 1}}\n{between}\n{{"a": 2}}')
 
 
 def test_a_tie_is_an_error_that_pick_settles():
@@ -81,6 +103,8 @@ def test_a_draft_never_stands_in_for_a_broken_winner():
         parse_json('{"a": 1}\n```json\n{"a": }\n```')
     with pytest.raises(InvalidJsonError, match="repair=True"):
         parse_json('{"a": 1}\nCorrected:\n{"a": 2,}', repair=False)
+    with pytest.raises(InvalidJsonError, match="does not fit"):
+        parse_json('{"a": 1}\nCorrected:\n{"a": "two"}', type=dict[str, int])
     with pytest.raises(TruncatedError):
         parse_json('{"a": 1}\nCorrected:\n{"a": 2')
 

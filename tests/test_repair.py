@@ -18,6 +18,19 @@ MENDED = [
     (r'{"a": "\\host\share\new"}', {"a": r"\\host\share\new"}, "invalid_escape"),
     (r'{"a": "Option A:\nuse \(x\)"}', {"a": "Option A:\nuse \\(x\\)"}, "invalid_escape"),
     (r'{"a": "\boxed{1}\n$x \ne \nu$, x \to 0"}', {"a": "\\boxed{1}\n$x \\ne \\nu$, x \\to 0"}, "latex"),
+    (r'{"a": "\begin{x} a \\ b\neq c"}', {"a": r"\begin{x} a \\ b\neq c"}, "latex"),
+    (r'{"a": "Edit src\utils\test.py now.\nThen"}', {"a": "Edit src\\utils\\test.py now.\nThen"}, "invalid_escape"),
+    (r'{"a": "HKLM\Software\test"}', {"a": r"HKLM\Software\test"}, "invalid_escape"),
+    (r'{"a": "\lVert x \rVert"}', {"a": r"\lVert x \rVert"}, "invalid_escape"),
+    ('{"a": "  "k": "x"}", "b": 1}', {"a": '  "k": "x"}', "b": 1}, "inner_quote"),
+    ('{"a": "", b": "y"}', {"a": "", "b": "y"}, "missing_quote"),
+    ('{"a": \u22125}', {"a": -5}, "number"),
+    ('{"a": [#fff,\n #000]}', {"a": ["#fff", "#000"]}, "bare_value"),
+    (r'["say \"hi\"" "b"]', ['say "hi"', "b"], "missing_comma"),
+    ('{"a": [1, 2, "b": 3}', {"a": [1, 2], "b": 3}, "bracket"),
+    ('[{"a": 1, {"a": 2}]', [{"a": 1}, {"a": 2}], "bracket"),
+    ('> {"a": [\n> 1,\n> 2]}', {"a": [1, 2]}, "space"),
+    (r'{"a": "x"\n}', {"a": "x"}, "space"),
     ('{"a": "print({"k": "v", "l": "w"})", "b": 1}', {"a": 'print({"k": "v", "l": "w"})', "b": 1}, "inner_quote"),
     ('{"a": "x.split(",")"}', {"a": 'x.split(",")'}, "inner_quote"),
     ('{"a": "print("}")"}', {"a": 'print("}")'}, "inner_quote"),
@@ -88,6 +101,18 @@ def test_repair(text, value, kind):
         '["He said "hi", "next"]',
         '{"a": {"b": 1}, oops {"c": 2}}',
         '"a": {"b": 1}, "c": 2}',
+        '[John, {"a": 1}]',
+        '[{"a": 1}], {"a": 2}]',
+        '{"a": "x"; "b": "y"}',
+        '{a: "x, b: "y"}',
+        """{"a": 'x", "b": 'y'}""",
+        '{"a": ("x")}',
+        '{"a": ("x" "y")}',
+        r"{'a': r'\d'}",
+        '{"a": [New York, NY", "x"]}',
+        '{"a": "x")}',
+        '{"a": {"b": {"c": 1}}, "d": 2}, "e": 3}',
+        '{"a": ["x", "y": 2]}',
     ],
 )
 def test_no_single_reading_is_an_error(text):
@@ -95,9 +120,32 @@ def test_no_single_reading_is_an_error(text):
         parse_json(text)
 
 
-@pytest.mark.parametrize("string", ["a\ne) b\nu = 1", "C:\new\table", "x\tan apple\tto go", "$5\nu $6", "\f\b\r"])
+@pytest.mark.parametrize(
+    "string",
+    [
+        "a\ne) b\nu = 1",
+        "C:\new\table",
+        "x\tan apple\tto go",
+        "$5\nu $6",
+        "\f\b\r",
+        "lo = 0\nmid = 1 \neq = 2",
+        "Size\text\n1\tpy",
+    ],
+)
 def test_real_control_characters_in_valid_json_stay(string):
     assert find_json(json.dumps([string])).value == [string]
+
+
+def test_members_after_a_slip_are_not_lost():
+    assert parse_json('{\n  name: "Paris,\n  n: 42\n}') == {"name": "Paris", "n": 42}
+    assert parse_json('{a: "x" b: "y"}') == {"a": "x", "b": "y"}
+    assert parse_json('{"a": "x"}\n"b": "y"\n}') == {"a": "x", "b": "y"}
+    assert parse_json('{"a": "  b: "x"\n}\n", "d": 1}') == {"a": '  b: "x"\n}\n', "d": 1}
+
+
+def test_a_closer_is_not_supplied_against_the_layout():
+    with pytest.raises(InvalidJsonError, match="what this bracket closes at line 6"):
+        parse_json('```json\n{\n  "a": {\n    "b": 1,\n  "c": 2\n}\n```')
 
 
 def test_repairs_give_their_offsets():

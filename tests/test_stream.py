@@ -51,6 +51,11 @@ def test_valid_value_grows_in_place_to_the_whole(value, ensure_ascii):
     assert root == json.loads(source)
 
 
+def test_a_repeated_phrase_opener_is_not_sent_as_thought():
+    text = "Here is my thought process: x Here is my response: y"
+    assert streaming.check(text, range(len(text)), starts_in_thought=True).close().thoughts == "x"
+
+
 def test_events_come_as_soon_as_they_are_known():
     stream = Stream(tags=["answer"])
     chunks = ["<th", "ink>a ", "b</thi", "nk>\nSo ", "\n<answer k=v>4", "2 </answer>\n"]

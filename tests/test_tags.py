@@ -19,6 +19,10 @@ def outline(nodes):
     ("text", "expected"),
     [
         (" \n", []),
+        ("Use **<a>** tags.\n<a>1</ a>", ["Use **<a>** tags.", ("a", "1")]),
+        ("<a>1<a>", [("a?", "1"), ("a?", "")]),
+        ("<r>a ` mark</r><s>`x`</s>", [("r", "a ` mark"), ("s", "`x`")]),
+        ("```<a>1</a>```", ["```", ("a", "1"), "```"]),
         ("Hi <a>x</a> bye", ["Hi", ("a", "x"), "bye"]),
         ("<a>one <b>x</b> two\n<c/>\nthree</a>", [("a", "one two\nthree", ("b", "x"), ("c", ""))]),
         ("<a>\n    if x:\n        y\n\n    z\n</a>", [("a", "if x:\n    y\n\nz")]),
@@ -70,6 +74,8 @@ def test_what_only_looks_like_a_tag_is_text(text):
         ("<a=src/app.py>", {"a": "src/app.py"}),
         ('<a\n  x = "&amp;"\n>', {"x": "&amp;"}),
         ("<a x=1/>", {"x": "1"}),
+        ('<a x="1", y=“2 3” 4>', {"x": "1", "y": "2 3", "4": ""}),
+        (r'<a x="say \"hi\" now" y="C:\">', {"x": r"say \"hi\" now", "y": "C:\\"}),
     ],
 )
 def test_attributes(opener, attrs):

@@ -17,7 +17,9 @@ from .shapes import shape_of
 T = TypeVar("T")
 Pick: TypeAlias = Literal["first", "last", "largest"]
 
-_NO_JSON = "the reply holds no JSON object or array outside its thoughts; brackets in prose and code do not count"
+_NO_JSON = (
+    "the reply holds no JSON outside its thoughts; numbers in brackets within a sentence count only with type=list"
+)
 
 
 def options_of(wanted: Any, repair: bool, partial: bool, pick: str | None) -> Options:

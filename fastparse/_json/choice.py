@@ -1,17 +1,18 @@
 """Which of several candidates is the answer. Each rule removes some, and records why; none removes them all."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable
 from itertools import pairwise
 
-from .._scan.candidate import MARKED_SETTING, SENTENCE_SETTING
+from .._scan.candidate import MARKED_SETTING, OWN_LINES_SETTING, SENTENCE_SETTING
 from .._scan.places import place
 from .._scan.splitter import Splitter
 from ..errors import AmbiguousError
-from .cues import announces_answer
-from .echoes import Identities, echoes_prompt, field_names
+from .cues import signal_between
+from .echoes import Identities, echoes_prompt, field_names, is_blank_form
 from .readings import Options, Reading, answer_elements
-from .shapes import ANY
+from .shapes import ANY, Shape
 
 PICKS: dict[str, Callable[[list[Reading]], Reading]] = {
     "first": lambda tied: tied[0],
@@ -19,6 +20,7 @@ PICKS: dict[str, Callable[[list[Reading]], Reading]] = {
     "largest": lambda tied: max(tied, key=lambda reading: reading.end - reading.start),
 }
 _PLACES_LISTED = 4
+_PRESENTS = re.compile(r"(?:[:：是为]|\b(?:is|be|meant))[\s*`]*$").search  # as opposed to mentioning it in passing
 
 
 def _without(readings: list[Reading], losers: list[Reading], reason: str) -> list[Reading]:
@@ -30,11 +32,24 @@ def _without(readings: list[Reading], losers: list[Reading], reason: str) -> lis
 
 
 def _without_filled_in(readings: list[Reading], echoes: list[Reading]) -> list[Reading]:
-    """A schema or template loses to the value that fills it in, whatever their settings."""
+    """A blank form loses, even in a fence, to a value on lines of its own that fills it in."""
     others = set(readings).difference(echoes)
-    filled = {field_names(other.plain.value) for other in others if other.plain and other.setting >= SENTENCE_SETTING}
-    losers = [echo for echo in echoes if (names := field_names(echo.whole_value)) and names in filled]
-    return _without(readings, losers, "it is a schema or template that another value fills in")
+    filled = {field_names(other.plain.value) for other in others if other.plain and other.setting >= OWN_LINES_SETTING}
+    forms = [echo for echo in echoes if is_blank_form(echo.whole_value)]
+    losers = [form for form in forms if (names := field_names(form.whole_value)) and names in filled]
+    return _without(readings, losers, "it is a template that another value fills in")
+
+
+def _without_misfits(readings: list[Reading], text: str, shape: Shape) -> list[Reading]:
+    """A correction that does not fit stays, so that its error is raised and the withdrawn draft is not returned."""
+    misfits = [reading for reading in readings if not reading.could_fit(text, shape)]
+    corrections = {
+        later
+        for earlier, later in pairwise(readings)
+        if earlier.match and later.misfit and field_names(earlier.whole_value) & field_names(later.whole_value)
+        if signal_between(text, earlier.end, later.start).announces_later
+    }
+    return _without(readings, [misfit for misfit in misfits if misfit not in corrections], "it does not fit the type")
 
 
 def _mark_answer_elements(readings: list[Reading], reply: Splitter) -> None:
@@ -48,17 +63,17 @@ def _mark_answer_elements(readings: list[Reading], reply: Splitter) -> None:
 
 
 def _promote_corrections(readings: list[Reading], text: str) -> None:
-    """A value announced as replacing one with the same keys is its equal, even inside a sentence."""
+    """A value that takes the place of an earlier one is its equal, whatever its own setting."""
     for earlier, later in pairwise(readings):
-        if earlier.setting > later.setting >= SENTENCE_SETTING and earlier.plain and later.plain:
-            keys = field_names(earlier.plain.value)
-            if keys and keys == field_names(later.plain.value) and announces_answer(text, earlier.end, later.start):
+        if earlier.setting > later.setting >= SENTENCE_SETTING and text[earlier.start] == text[later.start]:
+            is_presented = later.setting > SENTENCE_SETTING or _PRESENTS(text, max(later.start - 16, 0), later.start)
+            if is_presented and any(signal_between(text, earlier.end, later.start)):
                 later.setting = earlier.setting
 
 
 def _superseded(readings: list[Reading], text: str) -> list[Reading]:
     for index in range(len(readings) - 1, 0, -1):
-        if announces_answer(text, readings[index - 1].end, readings[index].start):
+        if signal_between(text, readings[index - 1].end, readings[index].start).announces_later:
             return readings[:index]
     return []
 
@@ -83,8 +98,7 @@ def _among_equals(readings: list[Reading], echoes: list[Reading], text: str) -> 
 def choose(readings: list[Reading], reply: Splitter, options: Options) -> Reading:
     text = reply.text
     if options.shape is not ANY:
-        misfits = [reading for reading in readings if not reading.could_fit(text, options.shape)]
-        readings = _without(readings, misfits, "it does not fit the type")
+        readings = _without_misfits(readings, text, options.shape)
     echoes = [reading for reading in readings if echoes_prompt(reading.whole_value)]
     if echoes:
         readings = _without_filled_in(readings, echoes)
@@ -96,7 +110,7 @@ def choose(readings: list[Reading], reply: Splitter, options: Options) -> Readin
         readings = _without(readings, worse, "another value has a better setting")
     if len(readings) > 1:
         readings = _among_equals(readings, echoes, text)
-    if len(readings) == 1 or not readings[-1].could_fit(text, options.shape):
+    if len(readings) == 1 or not any(reading.could_fit(text, options.shape) for reading in readings):
         return readings[-1]
     if options.pick is None:
         places = "; ".join(place(text, reading.start) for reading in readings[:_PLACES_LISTED])

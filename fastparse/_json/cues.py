@@ -1,47 +1,80 @@
-"""The words with which a reply announces a correction or its final answer."""
+"""The words with which a reply withdraws a value, or announces a correction or its final answer."""
 
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
-_WHAT = "answer|result|output|response|json|version|solution|format|verdict|object|list|one"
-_REACH = 200  # characters at each end of the text between two values
 
-# Patterns in lower case.
+class Cues(NamedTuple):
+    """Patterns in lower case."""
+
+    withdraws: str  # the earlier value; it starts a sentence anywhere between the two
+    announces: str  # the later value, in the sentence that leads into it
+    disowns: str  # the later value, in that sentence: it is only quoted
+
+
+_RESULT = "answer|result|output|response|json|version|solution|format|verdict|object|list|one"
 CUES = {
-    "English": (
-        rf"(?:final|correct|right|actual|proper)\W+(?:\w+\W+)?(?:{_WHAT})",
-        r"correct(?:ed|ion|ing)|revis(?:ed|ion|ing)|updated|fixed|amended|on second thought",
-        r"sorry|apolog\w+|oops|wait|actually|my (?:mistake|bad|error)|made an? (?:mistake|error)|scratch that",
-        r"(?:let me|let's|i'll|i will|i need to) (?:fix|correct|redo|revise|try again)|i meant",
+    "English": Cues(
+        r"(?:i'm |i am |my )?(?:sorry|apolog\w+)|oops|(?:but )?(?:wait|actually)[,.!:—]|my (?:mistake|bad)|scratch that"
+        r"|i made an? (?:mistake|error)|on second thought|i meant|(?:that|this)(?:'s| is| was) (?:wrong|incorrect)"
+        r"|let(?: me|'s) (?:fix|correct|redo|revise|try again)|correction[:.]",
+        rf"(?:final|correct|corrected|revised|updated|fixed|amended|right|actual)\W+(?:\w+\W+)?(?:{_RESULT})\b"
+        r"|(?:corrected|correction|revised|updated|fixed|final)\W*(?:json\W*)?$",
+        r"original|previous|earlier|old |wrong|incorrect|your input|for (?:example|comparison)|e\.g\.|if |alternative",
     ),
-    "Chinese": (
-        "最[终終](?:的)?(?:答案|结果|結果|输出|輸出|回答|版本|json)|更正|更新后|修正|纠正|糾正|改正|抱歉|对不起|正[确確]的?(?:答案|结果|输出)",
+    "Chinese": Cues(
+        "抱歉|对不起|不好意思|等等[，,]|更正[：:]",
+        "最[终終]的?(?:答案|结果|結果|输出|輸出|回答|版本|json)|(?:更正|修正|纠正|糾正|改正|更新)[后後如：:]|正[确確]的?(?:答案|结果|输出)",
+        "[正改新]前|原来|原本|原始|例如|如果",
     ),
-    "Japanese": ("最終(?:的な)?(?:回答|答え|結果|出力)|訂正|すみません|申し訳|正しくは",),
-    "Korean": (r"최종\s*(?:답|결과|출력)|수정[된본]|정정|죄송",),
-    "Russian": (r"(?:окончательн|итогов|финальн|правильн)\w+ (?:ответ|результат|вариант)|исправ\w+|извините",),
-    "Spanish": (r"(?:respuesta|resultado) (?:final|correct[ao])|corregid[ao]|corrección|perdón",),
-    "Portuguese": (r"(?:resposta|resultado) (?:final|corret[ao])|corrigid[ao]|correção|desculpe",),
-    "French": (r"(?:réponse|résultat) (?:finale?|correcte?)|corrigée?|désolée?",),
-    "German": (r"(?:endgültige|finale|richtige)s? (?:antwort|ergebnis)|korrigiert\w*|korrektur|entschuldigung",),
+    "Japanese": Cues(
+        "すみません|申し訳|訂正します", "最終(?:的な)?(?:回答|答え|結果|出力)|訂正|正しくは", "元の|例えば"
+    ),
+    "Korean": Cues("죄송", r"최종\s*(?:답|결과|출력)|수정[된본]|정정", "원래|예를 들"),
+    "Russian": Cues(
+        "извините|простите",
+        r"(?:окончательн|итогов|финальн|правильн|исправленн)\w+ (?:ответ|результат|вариант)|исправление",
+        "исходн|например",
+    ),
+    "Spanish": Cues(
+        "perdón|lo siento", "(?:respuesta|resultado) (?:final|correct[ao]|corregid[ao])|corrección", "por ejemplo"
+    ),
+    "Portuguese": Cues("desculpe", "(?:resposta|resultado) (?:final|corret[ao]|corrigid[ao])|correção", "por exemplo"),
+    "French": Cues("désolée?|pardon", "(?:réponse|résultat|version) (?:finale?|correcte?|corrigée?)", "par exemple"),
+    "German": Cues(
+        "entschuldigung", "(?:endgültige|finale|richtige|korrigierte)s? (?:antwort|ergebnis|version)", "zum beispiel"
+    ),
 }
-_UNSPACED = ("Chinese", "Japanese", "Korean")
+_REACH = 200  # characters at each end of the text between two values
+_SENTENCE_ENDS = (". ", "! ", "? ", "\n", "。", "！")
+_Search = Callable[[str], object]
+
+
+class Signal(NamedTuple):
+    """What the text between two values says."""
+
+    withdraws_earlier: bool
+    announces_later: bool
 
 
 @cache
-def _searches() -> tuple[Callable[[str], object], Callable[[str], object]]:
-    spaced = "|".join(cue for language, cues in CUES.items() if language not in _UNSPACED for cue in cues)
-    unspaced = "|".join(cue for language in _UNSPACED for cue in CUES[language])
-    # After a character that is no letter, rather than at a word boundary: the engine can skip ahead to those.
-    return re.compile(rf"\W(?=[^\W\u2e80-\uffff])(?:{spaced})\b").search, re.compile(unspaced).search
+def _searches() -> tuple[_Search, _Search, _Search]:
+    withdraws, announces, disowns = ("|".join(patterns) for patterns in zip(*CUES.values(), strict=True))
+    return (
+        re.compile(rf"[\n.!?。！，][\s*_(]*+(?:{withdraws})").search,
+        re.compile(rf"(?<![a-z])(?:{announces})|<answer>").search,
+        re.compile(rf"(?<![a-z])(?:{disowns})").search,
+    )
 
 
-def announces_answer(text: str, start: int, end: int) -> bool:
-    """A correction is announced just after the value that it withdraws, or just before the new one."""
-    gap = text[start:end]
-    if len(gap) > 2 * _REACH:
-        gap = f"{gap[:_REACH]}\n{gap[-_REACH:]}"
-    gap = " " + gap.lower()
-    search_spaced, search_unspaced = _searches()
-    return "<answer>" in gap or bool(search_spaced(gap) or (not gap.isascii() and search_unspaced(gap)))
+def signal_between(text: str, start: int, end: int) -> Signal:
+    gap = text[start:end] if end - start <= 2 * _REACH else text[start : start + _REACH] + text[end - _REACH : end]
+    gap = gap.lower().rstrip().removesuffix("json").rstrip("` \t\r\n.。").lstrip("` \t\r\n,")
+    if not gap:
+        return Signal(withdraws_earlier=False, announces_later=False)
+    lead_in = gap[max([gap.rfind(mark) for mark in _SENTENCE_ENDS]) + 1 :]
+    withdraws, announces, disowns = _searches()
+    is_withdrawn = bool(withdraws("\n" + gap))
+    return Signal(is_withdrawn, bool(is_withdrawn or announces(lead_in)) and not disowns(lead_in))

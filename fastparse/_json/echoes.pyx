@@ -5,14 +5,14 @@ cimport cython
 import re
 
 cdef frozenset SCHEMA_WORDS = frozenset({"type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"})
-cdef tuple PLACEHOLDERS = (
-    "string|str|number|integer|int|float|boolean|bool|array|object",
-    r"<[^<>]+>|\[[^\[\]]+\]|\{[^{}]+\}|（[^（）]+）",  # a description in brackets
-    r"[^.…]{0,40}+(?:\.\.\.|…)|_{2,}|\?+",  # a blank
-    r"your[ _].*|.*[ _]here",
+cdef str BLANKS = r"string|str|number|integer|int|float|boolean|bool|array|object|<[^<>]+>|\.\.\.|…|_{2,}"
+cdef tuple OTHER_PLACEHOLDERS = (
+    r"\[\w++ [^\[\]]+\]|\{[\w ]+\}|（[^（）]+）",  # a description in brackets
+    r"your[ _]\w++(?:[ _]here)?|(?:insert|your) .* here|.* goes here|\w+_here",
     r"\w++(?: ?\| ?\w++)+",  # the choices
 )
-cdef object is_placeholder = re.compile("|".join(PLACEHOLDERS), re.ASCII | re.IGNORECASE | re.DOTALL).fullmatch
+cdef object is_blank = re.compile(BLANKS, re.ASCII | re.IGNORECASE).fullmatch
+cdef object is_placeholder = re.compile("|".join((BLANKS, *OTHER_PLACEHOLDERS)), re.ASCII | re.IGNORECASE).fullmatch
 
 cdef enum:
     LONGEST_PLACEHOLDER = 200
@@ -23,17 +23,17 @@ cdef enum Filling:  # the fullest part decides for the whole
     FILLING_DATA
 
 
-cdef Filling filling_of(object value) except *:
+cdef Filling filling_of(object value, object stands_for_data) except *:
     cdef Filling filling = FILLING_NONE
     if isinstance(value, (dict, list)):
         for item in (value.values() if isinstance(value, dict) else value):
-            filling = max(filling, filling_of(item))
+            filling = max(filling, filling_of(item, stands_for_data))
             if filling == FILLING_DATA:
                 break
         return filling
     if not value:
         return FILLING_NONE
-    if isinstance(value, str) and len(value) <= LONGEST_PLACEHOLDER and is_placeholder(value):
+    if isinstance(value, str) and len(value) <= LONGEST_PLACEHOLDER and stands_for_data(value):
         return FILLING_PLACEHOLDERS
     return FILLING_DATA
 
@@ -52,14 +52,17 @@ cdef bint is_schema(object value) except -1:
 
 def echoes_prompt(value):
     """A JSON schema, or a template: every string is a placeholder, and nothing else holds data."""
-    return is_schema(value) or filling_of(value) == FILLING_PLACEHOLDERS
+    return is_schema(value) or filling_of(value, is_placeholder) == FILLING_PLACEHOLDERS
+
+
+def is_blank_form(value):
+    """A template whose placeholders could hardly be data."""
+    return not is_schema(value) and filling_of(value, is_blank) == FILLING_PLACEHOLDERS
 
 
 def field_names(value):
-    """The keys of an object, of an array's first object, or that a schema describes."""
-    if is_schema(value):
-        value = value.get("properties")
-    elif isinstance(value, list) and value:
+    """The keys of an object, or of an array's first object."""
+    if isinstance(value, list) and value:
         value = value[0]
     return frozenset(value) if isinstance(value, dict) else frozenset()
 

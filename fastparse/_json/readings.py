@@ -99,7 +99,7 @@ def scalars(reply: Splitter, shape: Shape) -> Iterator[Reading]:
     """The valid scalars that fill the answer, a json fence or an <answer> element."""
     for start, end in _frames(reply):
         frame = reply.text[start:end]
-        source = frame.strip()
+        source = frame.removeprefix("\ufeff").strip()
         if not source or source[0] not in '"-0123456789tfn' or source == "-Infinity":
             continue
         first = start + frame.index(source[0])

@@ -29,7 +29,7 @@ cdef inline Py_ssize_t string_end(Walk* found, const char_t* s, Py_ssize_t at, P
             return at + 1 if at < n and s[at] == c'"' else NOWHERE
         length = escape_length(s, at, n)
         if could_be_latex(s, at, n):
-            found.has_latex = found.has_latex or is_latex(s, inside, at, n)
+            found.has_latex = found.has_latex or is_latex(s, inside, at, n, False)
     return NOWHERE
 
 

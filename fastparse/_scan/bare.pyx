@@ -20,13 +20,16 @@ from .string_end cimport structure_follows
 from .strings cimport escape_bare_text, start_string
 from .text cimport after_word, char_t, is_digit, is_identifier_part, is_space, skip_blanks, skip_space_back
 
+cdef enum:
+    MINUS_SIGN = 0x2212
+
 cdef const char* NOT_IN_JSON[4]
 NOT_IN_JSON[:] = [b"nan", b"inf", b"infinity", b"undefined"]
 
 
 cdef inline Py_ssize_t word_end(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
     cdef uint32_t ch = look(m, s, at, n)
-    while is_identifier_part(ch) or ch in (c'.', c'+', c'-'):
+    while is_identifier_part(ch) or ch in (c'.', c'+', c'-', MINUS_SIGN):
         at += 1
         ch = look(m, s, at, n)
     return at
@@ -44,7 +47,7 @@ cdef inline const char* literal_spelled(const char_t* s, Py_ssize_t start, Py_ss
 
 cdef bint is_loose_number(const char_t* s, Py_ssize_t start, Py_ssize_t end) noexcept:
     """`+1`, `.5`, `5.` or `1_000`. Leading zeros may matter, so `007` is text."""
-    cdef Py_ssize_t first = start + (s[start] in (c'+', c'-')), at = digits_end(s, first, end)
+    cdef Py_ssize_t first = start + (s[start] in (c'+', c'-', MINUS_SIGN)), at = digits_end(s, first, end)
     cdef bint has_digits = at > first
     while has_digits and at + 4 <= end and s[at] == c'_' and digits_end(s, at + 1, end) == at + 4:
         at += 4
@@ -58,7 +61,7 @@ cdef bint is_loose_number(const char_t* s, Py_ssize_t start, Py_ssize_t end) noe
 
 cdef int mend_number(Mender* m, const char_t* s, Py_ssize_t start, Py_ssize_t end) except -1:
     cdef Py_ssize_t at
-    edit(m, FIX_NUMBER, start, s[start] == c'+', b"")
+    edit(m, FIX_NUMBER, start, s[start] in (c'+', MINUS_SIGN), b"-" if s[start] > 127 else b"")
     for at in range(start, end):
         if s[at] == c'_':
             edit(m, FIX_UNLISTED, at, 1, b"")
@@ -137,11 +140,13 @@ cdef Py_ssize_t text_end(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n
 
 
 cdef bint could_be_more(const char_t* s, Py_ssize_t start, Py_ssize_t end) noexcept:
-    """A statement, several members, or the last digits of `1,000`."""
+    """A statement, a string with a prefix, several members, or the last digits of `1,000`."""
     cdef Py_ssize_t at
     for at in range(start, end):
         if s[at] == c':' and (at == start or at + 1 == end or is_space(s[at + 1])):
             return True
+    if s[end - 1] == c"'" and end - start > 2 and s[start + 1] == c"'":
+        return True
     return s[end - 1] == c';' or s[start] == c'=' or (
         s[start - 1] == c',' and is_digit(s[start - 2]) and digits_end(s, start, end) == end)
 
@@ -153,10 +158,11 @@ cdef int read_text(Mender* m, const char_t* s, Py_ssize_t start, Py_ssize_t n) e
         return 0
     if stop == start:
         return fail(m, FAULT_NO_VALUE, start)
+    cdef bint follows_text = m.now.after_bare_value and not in_object(m, m.now.depth)  # the string may start there
     m.now.has_bare_value = True
     if stop > 0 and s[stop] == c'"':
         start_string(m, start, c'"', False)
-        if is_space(s[stop - 1]) or not structure_follows(m, s, stop + 1, n):
+        if is_space(s[stop - 1]) or follows_text or not structure_follows(m, s, stop + 1, n):
             return fail(m, FAULT_BARE_VALUE, start)
         return edit(m, FIX_MISSING_QUOTE, start, 0, b'"')
     cdef Py_ssize_t end = skip_space_back(s, start, stop)

@@ -3,6 +3,7 @@ from typing import Any, final
 from .mending import Repair
 
 SENTENCE_SETTING: int
+OWN_LINES_SETTING: int
 MARKED_SETTING: int
 
 @final

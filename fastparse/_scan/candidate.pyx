@@ -13,6 +13,7 @@ from ..errors import InvalidJsonError, LimitError
 from .places import place
 
 SENTENCE_SETTING = <int>IN_SENTENCE
+OWN_LINES_SETTING = <int>ON_OWN_LINES
 MARKED_SETTING = <int>MARKED
 
 cdef object scan_once = JSONDecoder().scan_once

@@ -102,6 +102,7 @@ cdef str trimmed_inside(TagTree tree, Py_ssize_t index):
             parts.append(substring(tree.text, rest.start, tree.elements[inner].span.start))
             rest.start = tree.elements[inner].span.end
     if parts:
-        return ("".join(parts) + substring(tree.text, rest.start, rest.end)).strip()
+        inside = "".join(parts) + substring(tree.text, rest.start, rest.end)
+        return slice_of(inside, trimmed(inside, 0, len(inside)))
     rest = trimmed(tree.text, rest.start, rest.end)
     return slice_of(tree.text, rest)

@@ -6,7 +6,9 @@ cdef enum:
     ESCAPE_LOOKAROUND = 260  # also the longest Windows path
 
 
-cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil
+cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n,
+                   bint after_latex) noexcept nogil
+cdef Py_ssize_t relative_path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil
 cdef bint needs_context(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil
 cdef bint has_invalid_escape(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil
 cdef Py_ssize_t path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n,
@@ -53,3 +55,7 @@ cdef inline bint starts_path(const char_t* s, Py_ssize_t floor, Py_ssize_t backs
     if before == c'.':
         return backslash - 1 - (s[backslash - 2] == c'.') == floor
     return before == c'%' and s[floor] == c'%' and backslash - floor > 3 and is_ascii_letter(s[floor + 1])
+
+
+cdef inline bint fits_relative_path(uint32_t ch) noexcept nogil:
+    return is_alnum(ch) or ch in (c'\\', c'.', c'_', c'-', c'~')

@@ -14,22 +14,27 @@ LATEX_COMMANDS = """
     blacksquare blacktriangle blacktriangleright bm bmatrix bmod bold boldsymbol bot bowtie box boxdot boxed boxplus
     boxtimes bra braket breve bullet
     fbox flat footnote footnotesize forall frac frak framebox frown
-    nabla natural ncong nearrow neq newcommand newline newpage nexists ngeq ngtr nleq nmid noindent nolimits nonumber
-    normalsize notag notin nparallel nsim nsubset nsubseteq nsupseteq nwarrow
+    nabla newcommand newline newpage noindent nolimits nonumber normalsize nwarrow
     rangle rbrace rbrack rceil renewcommand rfloor rho right rightarrow rightharpoonup rightleftarrows
     rightleftharpoons rm rtimes rvert
-    tanh tbinom text textbackslash textbf textcolor textdegree textit textnormal textrm textsc textsf textstyle
+    tanh tbinom textbackslash textbf textcolor textdegree textit textnormal textrm textsc textsf textstyle
     textsubscript textsuperscript texttt tfrac therefore theta thickapprox thinspace tilde times tiny triangle
     triangledown triangleleft triangleq triangleright
 """.split()
-# Commands that a line or a column of ordinary text could start like: they count only inside a formula.
-LATEX_COMMANDS_IN_FORMULAS = "ne neg ni nless not nu ref tag tan tau to top".split()
+# Commands that a line of code or a column could start like (`mid`, `eq`). They count where LaTeX is likely.
+LIKELY_COMMANDS = """
+    natural ncong nearrow neq nexists ngeq ngtr nleq nmid notag notin nparallel nsim nsubset nsubseteq nsupseteq
+    ref tag tan tau text to top
+""".split()
+# Those that ordinary lines start like, even among LaTeX. They count only inside an inline formula.
+COMMANDS_IN_FORMULAS = "ne neg ni nless not nu".split()
 
 cdef enum:
     TABLE_SIZE = 1024
     PACKED_LETTERS = 12
     ANYWHERE = 1
-    IN_FORMULAS = 2
+    WHERE_LIKELY = 2
+    IN_FORMULAS = 3
 
 cdef uint64_t packed_commands[TABLE_SIZE]
 cdef uint8_t command_scopes[TABLE_SIZE]
@@ -66,7 +71,8 @@ cdef add_commands(list commands, uint8_t scope):
 
 
 add_commands(LATEX_COMMANDS, ANYWHERE)
-add_commands(LATEX_COMMANDS_IN_FORMULAS, IN_FORMULAS)
+add_commands(LIKELY_COMMANDS, WHERE_LIKELY)
+add_commands(COMMANDS_IN_FORMULAS, IN_FORMULAS)
 
 
 cdef bint in_inline_formula(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
@@ -85,14 +91,21 @@ cdef bint in_inline_formula(const char_t* s, Py_ssize_t floor, Py_ssize_t backsl
     return starts_word and s[at + 1] not in (c' ', c'.', c',') and s[ahead - 1] != c' '
 
 
-cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
+cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n,
+                   bint after_latex) noexcept nogil:
     """Whether a valid escape, in the string whose text starts at `floor`, is really the start of a command."""
     cdef uint8_t scope = command_scopes[slot_of(packed_word(s, backslash + 1, n))]
-    if scope != IN_FORMULAS:
+    cdef Py_ssize_t end = backslash + 1
+    if scope < WHERE_LIKELY:
         return scope == ANYWHERE
-    if s[backslash + 1] == c't' and (  # where no tab would stand
-            s[backslash - 1] in (c' ', c'{', c'(') or peek(s, backslash + 4, n) in (c'(', c'^', c'_', c'{')):
-        return True
+    while end < n and is_ascii_letter(s[end]):
+        end += 1
+    cdef uint32_t before = s[backslash - 1], after = peek(s, end, n)
+    if scope == WHERE_LIKELY:
+        if after_latex or after == c'{' or (before == c' ' and after == c' ' and peek(s, end + 1, n) != c'='):
+            return True
+        if s[backslash + 1] == c't' and (before in (c' ', c'{', c'(') or after in (c'(', c'^', c'_')):
+            return True  # no tab would stand there
     return in_inline_formula(s, floor, backslash, n)
 
 
@@ -141,7 +154,26 @@ cdef Py_ssize_t path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash
     return end if proven else 0
 
 
+cdef Py_ssize_t relative_path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
+    r"""Likewise for a word such as `src\utils\test.py`: a file name, or the whole string, with an invalid escape."""
+    cdef Py_ssize_t start = backslash, at = backslash, end = 0, dot = 0, stop = min(n, backslash + ESCAPE_LOOKAROUND)
+    cdef bint proven = False
+    while at < stop and fits_relative_path(s[at]):
+        if s[at] == c'\\':
+            if at + 2 >= n or not is_alnum(s[at + 1]) or (s[at + 1] == c'n' and not c'a' <= s[at + 2] <= c'z'):
+                return 0
+            proven |= not (escape_length(s, at, n) or (s[at + 1] in (c'x', c'U') and hex_value(s, at + 2, 2, n) >= 0))
+            end = at + 1
+        elif s[at] == c'.' and is_ascii_letter(peek(s, at + 1, n)):
+            dot = at
+        at += 1
+    while proven and start > max(floor, backslash - ESCAPE_LOOKAROUND) and fits_relative_path(s[start - 1]):
+        start -= 1
+    return end if proven and (dot > end or (start == floor and peek(s, at, n) in (c'"', c"'"))) else 0
+
+
 cdef bint needs_context(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_ssize_t n) noexcept nogil:
     """Whether the meaning of a backslash can depend on text after its own word."""
     return (starts_path(s, floor, backslash, n) or s[backslash + 1] in (c'b', c'f')
-            or command_scopes[slot_of(packed_word(s, backslash + 1, n))] == IN_FORMULAS)
+            or (s[backslash + 1] == c'r' and is_ascii_letter(peek(s, backslash + 2, n)))
+            or command_scopes[slot_of(packed_word(s, backslash + 1, n))] >= WHERE_LIKELY)

@@ -10,7 +10,7 @@ from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
-from .candidate cimport PROSE, Setting, decode, match_of, too_deep
+from .candidate cimport MARKED, PROSE, Setting, decode, match_of, too_deep
 from .delimiters cimport DelimiterTable
 from .lookahead cimport TAIL_MORE_MEMBERS, TAIL_PROSE, tail_of
 from .mending cimport (
@@ -63,8 +63,10 @@ cdef Py_ssize_t broken_end(Finder self, const char_t* s, Py_ssize_t start, Py_ss
 
 
 cdef inline bint is_orphan(Finder self, const char_t* s, Span span, Py_ssize_t n) noexcept:
-    """After `"key":` and before more of its object."""
+    """After `"key":` and before more of its object, or after a comma and before the end of its array."""
     cdef Py_ssize_t colon = skip_space_back(s, self.scene.floor, span.start) - 1
+    if colon >= self.scene.floor and s[colon] == c',':
+        return s[span.start] == c'{' and peek(s, skip_space(s, span.end, n), n) == c']'
     if colon <= self.scene.floor or s[colon] != c':' or s[colon - 1] != c'"':
         return False
     for index in range(self.mender.now.edit_count):
@@ -130,6 +132,8 @@ cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start):
         span.end = broken_end(self, s, start, n)
     elif read.stage == STAGE_WHOLE and is_orphan(self, s, span, n):
         fail(&self.mender, FAULT_NO_OPENER, start)
+        if skip_space(s, self.scene.floor, start) + 1 == skip_space_back(s, 0, start):
+            setting = MARKED  # only a comma parts it from the last candidate, which is therefore not whole either
     cdef Candidate candidate = Candidate.__new__(Candidate)
     candidate.reply, candidate.start, candidate.end, candidate.setting = self.text, span.start, span.end, setting
     candidate.stage, candidate.fault, candidate.fault_offset = read.stage, read.fault, read.at

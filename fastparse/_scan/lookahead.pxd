@@ -1,6 +1,6 @@
 from libc.stdint cimport uint32_t
 
-from .mending cimport IN_ARRAY, IN_TUPLE, Mender
+from .mending cimport IN_ARRAY, IN_OBJECT, Mender
 from .text cimport char_t
 
 cdef enum:
@@ -65,7 +65,7 @@ cdef inline bint can_close(uint32_t mark, uint32_t ch) noexcept nogil:
 
 cdef inline uint32_t closer_at(const Mender* m, int depth) noexcept:
     cdef int container = m.containers[depth - 1]
-    return c']' if container == IN_ARRAY else c')' if container == IN_TUPLE else c'}'
+    return c']' if container == IN_ARRAY else c'}' if container >= IN_OBJECT else c')'
 
 
 cdef inline Gap gap_at(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n, Py_ssize_t reach) noexcept:
@@ -78,7 +78,7 @@ cdef inline Gap gap_at(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n, 
         if ch == c'\n':
             gap.has_line_break = True
         elif ch not in (c' ', c'\t', c'\r'):
-            if c' ' < ch < 128 and ch not in (c'/', c'#', c'\\'):
+            if c' ' < ch < 128 and ch not in (c'/', c'#', c'\\', c'>'):
                 return gap
             at = filler_end(m, s, gap.end, n, reach)
             if at == gap.end:

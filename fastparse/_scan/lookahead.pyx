@@ -10,7 +10,7 @@ from .mending cimport END_OF_TEXT, LOOKAHEAD, Mender, look
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, Tag, read_tag
 from .text cimport (
     after_word, char_t, choose_vector_level, find, is_alnum, is_ascii_letter, is_digit, is_space, skip_blanks,
-    skip_space,
+    skip_space, skip_space_back, starts_line,
 )
 
 choose_vector_level()
@@ -25,11 +25,13 @@ cdef inline uint32_t after_blanks(Mender* m, const char_t* s, Py_ssize_t at, Py_
 
 
 cdef Py_ssize_t filler_end(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n, Py_ssize_t reach) noexcept:
-    """The end of a comment, an unusual space or an escaped line break; `at` if none is here."""
+    """The end of a comment, an unusual space, a block quote's mark or an escaped line break; else `at`."""
     cdef uint32_t ch = s[at], following
     cdef Py_ssize_t end
+    if ch == c'>':
+        return at + starts_line(s, 0, at)
     if ch not in (c'/', c'#', c'\\'):
-        return at + (is_space(ch) or ch in (0x200B, 0x200C, 0x200D, 0x2060, 0xFEFF))
+        return at + (is_space(ch) or ch in (0x200B, 0x200C, 0x200D, 0x2060))
     following = look(m, s, at + 1, n)
     if ch == c'\\':
         return at + 2 if m.now.has_escaped_gap and following in (c'n', c't', c'r') else at
@@ -41,7 +43,7 @@ cdef Py_ssize_t filler_end(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t
         while end < reach and s[end - 1] != c'*':
             end = find(s, end + 1, reach, c'/')
         end += end < reach
-    elif (ch == c'/' and following == c'/') or (ch == c'#' and (is_space(following) or is_space(s[at - 1]))):
+    elif (ch == c'/' and following == c'/') or (ch == c'#' and (following == c'#' or is_space(following))):
         end = find(s, at, reach, c'\n')
     else:
         return at
@@ -140,6 +142,17 @@ cdef inline bint more_members(Mender* m, const char_t* s, Py_ssize_t at, Py_ssiz
     return at and what_is(m, s, skip_space(s, at, n), n) in (NEXT_VALUE, NEXT_END)
 
 
+cdef inline bint more_lines_of_members(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    """A member without a comma before it, whose line or the next shows that it belongs to an object."""
+    if look(m, s, at, n) != c'"':
+        return False
+    at = after_quoted_key(m, s, at, n)
+    if not at or what_is(m, s, skip_space(s, at, n), n) != NEXT_VALUE:
+        return False
+    at = find(s, at, min(n, at + LOOKAHEAD), c'\n')
+    return look(m, s, skip_space(s, at, n), n) == c'}' or s[skip_space_back(s, 1, at) - 1] in (c',', c'}')
+
+
 cdef inline bint ends_with_string(const char_t* s, Py_ssize_t end) noexcept:
     while end > 1 and (s[end - 1] in (c'}', c']') or is_space(s[end - 1])):
         end -= 1
@@ -148,15 +161,18 @@ cdef inline bint ends_with_string(const char_t* s, Py_ssize_t end) noexcept:
 
 cdef Tail tail_of(Mender* m, const char_t* s, Py_ssize_t end, Py_ssize_t n) noexcept:
     """Whether the bracket before `end` really closed the outermost value, to judge by what follows it."""
-    cdef Py_ssize_t at = end, following, stop = end + LONGEST_TAIL
+    cdef Py_ssize_t at = end, following = skip_space(s, end, n), stop = end + LONGEST_TAIL
     cdef uint32_t ch = look(m, s, at, n)
     cdef bint quoted_at_once = ch == c'"'
-    if more_members(m, s, skip_space(s, end, n), n):
+    if look(m, s, following, n) == c'"' and more_members(m, s, following + 1, n):
+        return TAIL_MORE_STRING
+    following += look(m, s, following, n) in (c'}', c']')
+    if more_members(m, s, following, n) or more_lines_of_members(m, s, following, n):
         return TAIL_MORE_MEMBERS
     if ch == c'\n' or not ends_with_string(s, end):
         return TAIL_PROSE
     while at < stop and ch not in (c'\n', END_OF_TEXT) and (quoted_at_once or ch not in (c'{', c'[')):
-        if ch == c'"' and at > end:
+        if ch == c'"':
             following = skip_space(s, at + 1, n)
             if look(m, s, following, n) == s[end - 1] or more_members(m, s, following, n):
                 return TAIL_MORE_STRING

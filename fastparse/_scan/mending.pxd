@@ -53,6 +53,7 @@ cdef enum Stage:
 
 cdef enum Container:
     IN_ARRAY
+    IN_PARENTHESES    # a tuple once it has a comma
     IN_TUPLE
     IN_OBJECT
     IN_DOUBLED_OBJECT
@@ -84,6 +85,8 @@ cdef struct OpenString:
     bint has_lone_quote
     bint has_line_break
     bint has_invalid_escape
+    bint has_latex          # that was not escaped
+    bint has_other_quote    # a double quote, in a string that another mark opened
     bint odd_escaped_quotes
     bint passed_boundary    # an inner quote could also have ended an element
 
@@ -92,6 +95,8 @@ cdef struct Progress:       # all that a step changes, so that it can be taken b
     Py_ssize_t whole_to     # the end of the last whole value or opening bracket
     Py_ssize_t whole_edits  # the edits up to there
     Py_ssize_t edit_count
+    Py_ssize_t start
+    Py_ssize_t doubled_at   # the last brace that directly followed another, and so could be one too many
     Stage stage
     Fault fault
     int depth
@@ -100,6 +105,7 @@ cdef struct Progress:       # all that a step changes, so that it can be taken b
     bint has_bare_key
     bint has_bare_value
     bint has_escaped_gap
+    bint has_supplied_closer
     bint after_bare_value
 
 cdef struct Mender:

@@ -25,7 +25,7 @@ cdef tuple FAULTS = (
     "cannot tell what this unquoted value means",
     "JSON has no such value",
     "cannot tell what this bracket closes",
-    "the value belongs to an object whose opening brace is missing",
+    "the value is part of a larger one whose start is missing or broken",
 )
 
 

@@ -24,7 +24,8 @@ cdef enum Standing:
 
 cdef bint is_quoted(Quotes* quotes, const char_t* s, Py_ssize_t start, Py_ssize_t end, Py_ssize_t n) noexcept nogil
 cdef bint is_fenced(Fences* fences, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil
-cdef Span next_fence_line(const char_t* s, Py_ssize_t at, Py_ssize_t stop, Py_ssize_t n) noexcept nogil
+cdef Span next_fence_line(const char_t* s, Py_ssize_t floor, Py_ssize_t at, Py_ssize_t stop,
+                          Py_ssize_t n) noexcept nogil
 cdef Standing standing(const char_t* s, Py_ssize_t floor, Py_ssize_t start, Py_ssize_t end,
                        Py_ssize_t n) noexcept nogil
 

@@ -43,7 +43,7 @@ cdef inline bint can_open(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept
     if s[at] == c'"':
         return before != c'\\' and not is_digit(before)
     if s[at] != c"'":
-        return True
+        return not (after_word(s, at, n, b"```") and starts_line(s, 0, at))  # that is a fence
     if before in (c'f', c'r', c'b'):  # a string prefix in code
         before = peek(s, at - 2, n)
         return before in (c'(', c'=', c' ')
@@ -74,7 +74,7 @@ cdef Py_ssize_t quotation_end(Quotes* quotes, const char_t* s, Py_ssize_t openin
         elif end - at != inside - opening or (mark == c"'" and is_alnum(s[at - 1]) and is_alnum(peek(s, end, n))):
             at = end
         else:
-            return NOWHERE if looks_opening(s, at, end, n) else end
+            return NOWHERE if looks_opening(s, at, end, n) or (end - at == 3 and is_alnum(peek(s, end, n))) else end
 
 
 cdef bint is_quoted(Quotes* quotes, const char_t* s, Py_ssize_t start, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
@@ -126,10 +126,11 @@ cdef inline Span next_fence_run(const char_t* s, Py_ssize_t at, Py_ssize_t stop,
         at = end
 
 
-cdef Span next_fence_line(const char_t* s, Py_ssize_t at, Py_ssize_t stop, Py_ssize_t n) noexcept nogil:
-    """The next run of fence marks that starts or ends a line; empty at `stop` if there is none."""
+cdef Span next_fence_line(const char_t* s, Py_ssize_t floor, Py_ssize_t at, Py_ssize_t stop,
+                          Py_ssize_t n) noexcept nogil:
+    """The next run of fence marks that starts or ends a line, as `floor` does; empty at `stop` if there is none."""
     cdef Span run = next_fence_run(s, at, stop, n)
-    while run.start < stop and not (starts_line(s, 0, run.start) or ends_line(s, run.end, n)):
+    while run.start < stop and not (starts_line(s, floor, run.start) or ends_line(s, run.end, n)):
         run = next_fence_run(s, run.end, stop, n)
     return run
 
@@ -162,7 +163,7 @@ cdef bint is_fenced(Fences* fences, const char_t* s, Py_ssize_t at, Py_ssize_t n
         elif s[run.start] == c'~':
             opens = first_on_line and ends_line(s, language.end, n)
         else:
-            opens = first_on_line or named or (
+            opens = first_on_line or (named and language.start == run.end and not is_alnum(s[run.start - 1])) or (
                 after_word(s, run.end, n, b"json") and peek(s, skip_blanks(s, language.end, n), n) in (c'{', c'['))
         if opens:
             fences.length = run.end - run.start
@@ -182,6 +183,8 @@ cdef Standing standing(const char_t* s, Py_ssize_t floor, Py_ssize_t start, Py_s
     if previous <= floor:
         return STANDS_APART
     cdef uint32_t before = s[previous - 1], after = peek(s, end, n)
+    if before == after == c'*':  # in bold
+        return STANDS_IN_SENTENCE
     if before in (c'(', c'/', c'=', c'>', c'"', c"'", 0xFF08):
         pass
     elif is_unspaced_letter(before):

@@ -14,18 +14,18 @@ from .balancer cimport is_json_space
 from .bare cimport opens_tuple, read_bare_value
 from .lookahead cimport (
     NEXT_BARE_MEMBER, NEXT_END, NEXT_FRAME, NEXT_MEMBER, NEXT_OTHER, NEXT_VALUE,
-    TAIL_MORE_MEMBERS, Gap, Next, bare_key_end, closer_at, ellipsis_end, filler_end, gap_at, is_frame, is_quote, plain,
-    tail_of, what_is,
+    TAIL_MORE_MEMBERS, Gap, Next, after_quoted_key, bare_key_end, closer_at, ellipsis_end, filler_end, gap_at, is_frame,
+    is_quote, plain, tail_of, what_is,
 )
 from .mending cimport (
     END_OF_TEXT, FAULT_BRACKET, FAULT_NO_COLON, FAULT_NO_COMMA, FAULT_NO_KEY, FIX_BARE_KEY, FIX_BRACKET, FIX_COMMENT,
     FIX_ELLIPSIS, FIX_EXTRA_COMMA, FIX_FULL_WIDTH, FIX_MISSING_CLOSER, FIX_MISSING_COMMA, FIX_MISSING_QUOTE, FIX_SPACE,
-    FIX_TUPLE, FIX_UNLISTED, IN_ARRAY, IN_DOUBLED_OBJECT, IN_OBJECT, IN_TUPLE, LOOKAHEAD, STAGE_AFTER_VALUE,
-    STAGE_COLON, STAGE_CUT_OFF, STAGE_FIRST, STAGE_IN_STRING, STAGE_KEY, STAGE_TOO_DEEP, STAGE_VALUE, STAGE_WHOLE,
-    Container, Kind, Mender, Progress, Stage, edit, end_value, fail, in_object, look,
+    FIX_TUPLE, FIX_UNLISTED, IN_ARRAY, IN_DOUBLED_OBJECT, IN_OBJECT, IN_PARENTHESES, IN_TUPLE, LOOKAHEAD,
+    STAGE_AFTER_VALUE, STAGE_COLON, STAGE_CUT_OFF, STAGE_FIRST, STAGE_IN_STRING, STAGE_KEY, STAGE_TOO_DEEP, STAGE_VALUE,
+    STAGE_WHOLE, Container, Kind, Mender, Progress, Stage, edit, end_value, fail, in_object, look,
 )
 from .strings cimport open_string, read_in_escaped_quotes, read_string
-from .text cimport MAX_DEPTH, char_t, skip_space_back
+from .text cimport MAX_DEPTH, char_t, line_start, skip_blanks, skip_space, skip_space_back, starts_line
 
 
 cdef inline const char* closer_text(const Mender* m, int depth) noexcept:
@@ -82,7 +82,7 @@ cdef int open_container(Mender* m, const char_t* s, Py_ssize_t n) except -1:
         return 0
     take_punctuation(m, s, b"{" if container == IN_OBJECT else b"[")
     if s[at] == c'(':
-        container = IN_TUPLE
+        container = IN_PARENTHESES
         edit(m, FIX_TUPLE, at, 1, b"[")
     elif s[at] == c'{' and look(m, s, at + 1, n) == c'{':
         container = IN_DOUBLED_OBJECT
@@ -134,7 +134,7 @@ cdef int take_wrong_closer(Mender* m, const char_t* s, Py_ssize_t n) except -1:
     while count < 2 * MAX_DEPTH and plain(look(m, s, following, n)) in (c'}', c']'):
         count, end = count + 1, following + 1
         following = gap_at(m, s, end, n, 0).end
-    if m.containers[depth - 1] == IN_TUPLE or m.now.stage == STAGE_FIRST or m.now.after_bare_value:
+    if closer_at(m, depth) == c')' or m.now.stage == STAGE_FIRST or m.now.after_bare_value or m.now.has_supplied_closer:
         return fail(m, FAULT_BRACKET, at)
     if what_is(m, s, following, n) in (NEXT_END, NEXT_FRAME, NEXT_OTHER, NEXT_BARE_MEMBER):
         if count >= depth or (count == depth - 1 and plain(s[end - 1]) == closer_at(m, 1)):
@@ -163,8 +163,14 @@ cdef int take_closer(Mender* m, const char_t* s, Py_ssize_t n) except -1:
         return closed_to(m, depth - 1, at + 2)
     if container == IN_OBJECT and depth == 1 and m.now.stage != STAGE_FIRST and (
             tail_of(m, s, at + 1, n) == TAIL_MORE_MEMBERS):
+        if m.now.doubled_at and m.now.doubled_at != m.now.whole_to - 1:
+            return fail(m, FAULT_BRACKET, at)
         return drop(m, FIX_BRACKET, at + 1)
-    if container == IN_TUPLE:
+    if container == IN_OBJECT and m.now.stage != STAGE_FIRST and s[m.now.whole_to - 1] == c'}':
+        m.now.doubled_at = at
+    if container == IN_PARENTHESES and m.now.stage != STAGE_FIRST:
+        return fail(m, FAULT_BRACKET, at)
+    if s[at] == c')':
         edit(m, FIX_UNLISTED, at, 1, b"]")
     take_punctuation(m, s, closer_text(m, depth))
     return closed_to(m, depth - 1, at + 1)
@@ -178,13 +184,27 @@ cdef inline bint stops(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) 
     return look(m, s, at, n) == END_OF_TEXT or (s[at] in (c'`', c'~', c'<') and is_frame(m, s, at, n))
 
 
+cdef inline bint belongs_to_parent(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    """A member in an array that is in an object, or an object among the members of one that is in an array."""
+    cdef int container = m.containers[m.now.depth - 1], parent = m.containers[m.now.depth - 2]
+    if container == IN_OBJECT:
+        return parent == IN_ARRAY and look(m, s, at, n) == c'{'
+    return container == IN_ARRAY and parent == IN_OBJECT and look(m, s, at, n) == c'"' and after_quoted_key(m, s, at, n)
+
+
 cdef int take_comma(Mender* m, const char_t* s, Py_ssize_t n) except -1:
     cdef Py_ssize_t following = gap_from(m, s, m.now.at + 1, n).end
     cdef uint32_t ch = plain(look(m, s, following, n))
+    if m.containers[m.now.depth - 1] == IN_PARENTHESES:
+        m.containers[m.now.depth - 1] = IN_TUPLE
     if m.now.stage == STAGE_FIRST or ch == c',' or is_closer(m, ch):
         return drop(m, FIX_EXTRA_COMMA, m.now.at + 1)
     if ch in (c'.', 0x2026) and ellipsis_end(m, s, following, n) > following:
         return drop(m, FIX_UNLISTED, m.now.at + 1)
+    if m.now.depth > 1 and belongs_to_parent(m, s, following, n):
+        m.now.has_supplied_closer = True
+        edit(m, FIX_BRACKET, m.now.at, 0, closer_text(m, m.now.depth))
+        return closed_to(m, m.now.depth - 1, m.now.at)
     m.now.stage = STAGE_KEY if in_object(m, m.now.depth) else STAGE_VALUE
     return take_punctuation(m, s, b",")
 
@@ -198,7 +218,7 @@ cdef int supply_comma(Mender* m, const char_t* s, Gap gap, Py_ssize_t n) except 
     else:
         fits = following == NEXT_VALUE and not m.now.after_bare_value and s[gap.end] != c'(' and (
             gap.end > m.now.at or s[gap.end] == c'{')
-    if not fits:
+    if not fits or closer_at(m, m.now.depth) == c')':
         return fail(m, FAULT_NO_COMMA, gap.end)
     m.now.stage = STAGE_KEY if in_object(m, m.now.depth) else STAGE_VALUE
     return edit(m, FIX_MISSING_COMMA, m.now.at, 0, b",")
@@ -263,6 +283,20 @@ cdef inline int read_value(Mender* m, const char_t* s, Py_ssize_t n) except -1:
     return read_bare_value(m, s, m.now.at, n)
 
 
+cdef inline Py_ssize_t indentation_at(const char_t* s, Py_ssize_t floor, Py_ssize_t at) noexcept:
+    cdef Py_ssize_t line = line_start(s, floor, at)
+    return skip_blanks(s, line, at + 1) - line
+
+
+cdef bint closes_outermost(Mender* m, const char_t* s) noexcept:
+    """Whether the layout shows that the last closer was the outermost, so that the missing one belongs earlier."""
+    cdef Py_ssize_t start = m.now.start, last = m.now.at - 1
+    if s[last] not in (c'}', c']') or not starts_line(s, start, last):
+        return False
+    cdef Py_ssize_t outer_level = indentation_at(s, start, skip_space(s, start + 1, last))
+    return indentation_at(s, start, last) < outer_level >= indentation_at(s, start, skip_space_back(s, start, last) - 1)
+
+
 cdef inline int step(Mender* m, const char_t* s, Py_ssize_t n) except -1:
     cdef Stage stage = m.now.stage
     if stage == STAGE_IN_STRING:
@@ -270,6 +304,8 @@ cdef inline int step(Mender* m, const char_t* s, Py_ssize_t n) except -1:
     cdef Gap gap = gap_from(m, s, m.now.at, n)
     if stops(m, s, gap.end, n):
         if stage == STAGE_AFTER_VALUE and gap.end < n and not m.now.after_bare_value:
+            if closes_outermost(m, s):
+                return fail(m, FAULT_BRACKET, m.now.at - 1)
             return close_all(m, FIX_MISSING_CLOSER, m.now.at, m.now.at)
         m.now.at, m.now.stage = skip_space_back(s, m.now.at, gap.end), STAGE_CUT_OFF
         return 0
@@ -298,7 +334,7 @@ cdef int complete(Mender* m, Stage cut_in, Py_ssize_t n) except -1:
 
 cdef void start_mending(Mender* m, Py_ssize_t start) noexcept:
     memset(&m.now, 0, sizeof(Progress))
-    m.now.at = m.now.whole_to = start
+    m.now.start = m.now.at = m.now.whole_to = start
     m.now.stage = STAGE_VALUE
 
 

@@ -15,7 +15,7 @@ from libc.stdint cimport uint32_t
 from .candidate cimport IN_CODE, IN_SENTENCE, MARKED, NUMBERS_IN_SENTENCE, ON_OWN_LINES, PROSE
 from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .lookahead cimport is_quote, plain
-from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE
+from .mending cimport FAULT_STRING_END, STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE
 from .quoting cimport enter_fence, is_fenced
 from .text cimport (
     after_word, char_t, choose_vector_level, find, find_either, is_alnum, is_digit, is_identifier_part,
@@ -40,6 +40,7 @@ cdef inline bint follows_json_fence(const char_t* s, Py_ssize_t floor, Py_ssize_
 
 cdef inline bint is_glued(const Scene* scene, const char_t* s, Py_ssize_t at) noexcept nogil:
     """An index, a subscript, or an argument of a LaTeX command."""
+    at -= at > scene.floor + 1 and s[at - 1] == c'['  # `frame[["a", "b"]]`
     return at > scene.floor and (is_identifier_part(s[at - 1]) or s[at - 1] in (c']', c')', c'}', c'^', c'$', c'\\'))
 
 
@@ -66,7 +67,7 @@ cdef inline bint could_open(const Scene* scene, const char_t* s, Py_ssize_t at) 
         return True
     if is_glued(scene, s, at):
         return s[at - 1] == c'n' and follows_json_fence(s, scene.floor, at)
-    if ch in (c'/', c'#', c'{') or is_quote(ch) or ch in (0x200B, 0xFEFF):
+    if ch in (c'/', c'#', c'{', c'>') or is_quote(ch) or ch == 0x200B:
         return True
     if ch == c'\\':
         if peek(s, first + 1, n) == c'"' or (peek(s, first + 1, n) == c'n' and not is_letter(peek(s, first + 2, n))):
@@ -122,6 +123,12 @@ cdef struct Surroundings:
     bint has_own_lines
     bint fills_element
     bint in_formula
+    bint follows_colon
+
+
+cdef inline bint starts_end_mark(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
+    """A closing tag, or a model's special token."""
+    return at + 1 < n and s[at] == c'<' and s[at + 1] in (c'/', c'|')
 
 
 cdef inline bint closes_line(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
@@ -129,7 +136,7 @@ cdef inline bint closes_line(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexc
     while at < stop and s[at] in (c',', c'.', c';', c'}', c']', c'`', c'*'):
         at += 1
     at = skip_blanks(s, at, n)
-    return peek(s, at, n) == c'\n' or after_word(s, at, n, b"</") or after_word(s, at, n, b"// ")
+    return peek(s, at, n) == c'\n' or starts_end_mark(s, at, n) or after_word(s, at, n, b"// ")
 
 
 cdef inline bint in_statement(const char_t* s, Py_ssize_t floor, Py_ssize_t before, Py_ssize_t end,
@@ -149,10 +156,12 @@ cdef inline Surroundings survey(Scene* scene, const char_t* s, Span span, bint i
     if follows_json_fence(s, max(floor, scene.floor), span.start) and peek(s, before - 8, n) == c'\n':
         enter_fence(&scene.fences, before - 7, Span(before - 4, before))  # whatever came before, so skip reading it
     cdef bint fenced = before > floor and is_fenced(&scene.fences, s, span.start, n)
-    cdef bint frame_follows = after == n or not is_whole or after_word(s, after, n, b"</") or (
+    cdef bint frame_follows = after == n or not is_whole or starts_end_mark(s, after, n) or (
         after + 2 < n and s[after] in (c'`', c'~') and s[after] == s[after + 2])
     cdef uint32_t previous = s[before - 1] if before > floor else 0
-    around.opens_frame = before == floor or (fenced and before <= scene.fences.language.end)
+    around.opens_frame = before == floor or (fenced and before <= scene.fences.language.end) or (
+        ends_with(s, floor, before, b"|>", 2))
+    around.follows_colon = plain(previous) == c':'
     around.fills_frame = around.opens_frame and frame_follows
     around.starts_line = around.opens_frame or starts_line(s, floor, span.start)
     around.in_json_fence = fenced and after_word(s, scene.fences.language.start, n, b"json")
@@ -182,6 +191,8 @@ cdef inline int least_setting(const Scene* scene, const Surroundings* around, co
         if read.has_bare_key and is_whole:
             return ON_OWN_LINES if around.starts_line and (several_lines or around.fills_frame) else NEVER
         return ON_OWN_LINES if read.contents.has_words and around.starts_line else NEVER
+    if read.has_bare_key and not (read.contents.has_words or around.follows_colon):
+        return ON_OWN_LINES  # or it could be a format field, `{width:10}`
     if read.contents.has_words or read.has_bare_key:
         return ON_OWN_LINES if around.in_formula and (read.has_bare_key or not is_valid) else IN_SENTENCE
     if not (is_valid or read.contents.has_value):
@@ -205,7 +216,7 @@ cdef Setting setting_of(Scene* scene, const char_t* s, Span span, const Progress
     elif around.has_own_lines or (around.fills_element and has_words):
         setting = ON_OWN_LINES
     if not read.contents.has_member and <int>setting < least_setting(scene, &around, s, span, read):
-        # With nothing better in the reply, its opening quote was surely meant as JSON.
+        # With nothing better in the reply, a value with quotes at its start was surely meant as JSON.
         return IN_CODE if read.stage == STAGE_FAILED and around.opens_frame and (
-            s[skip_space(s, span.start + 1, span.end)] == c'"') else PROSE
+            s[skip_space(s, span.start + 1, span.end)] == c'"' or read.fault == FAULT_STRING_END) else PROSE
     return NUMBERS_IN_SENTENCE if setting == IN_SENTENCE and not has_words else setting

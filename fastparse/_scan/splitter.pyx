@@ -24,7 +24,7 @@ from .quoting cimport (
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
     NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, ends_line, find, folded, fp_find,
-    fp_sift, grown, is_alnum, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
+    fp_sift, grown, is_alnum, is_digit, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
 )
 
 choose_vector_level()
@@ -107,7 +107,7 @@ cdef inline bint cuts_a_word(const char_t* s, Py_ssize_t start, Py_ssize_t end, 
 cdef int odd_marks(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
     cdef int odd = 0
     while at < end:
-        if s[at] == c'"':
+        if s[at] == c'"' and not (is_digit(s[at - 1]) and peek(s, at + 1, end) == c' '):  # not an inch mark
             odd ^= ODD_QUOTES
         elif s[at] == c'`' and s[at - 1] != c'`':
             odd ^= ODD_BACKTICKS
@@ -117,10 +117,10 @@ cdef int odd_marks(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogi
 
 cdef int odd_fence_lines(const char_t* s, Py_ssize_t at, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
     cdef int odd = 0
-    cdef Span run = next_fence_line(s, at, end, n)
+    cdef Span run = next_fence_line(s, 0, at, end, n)
     while run.start < end:
         odd ^= 1
-        run = next_fence_line(s, run.end, end, n)
+        run = next_fence_line(s, 0, run.end, end, n)
     return odd
 
 
@@ -147,7 +147,7 @@ cdef bint quotation_goes_on(Context* context, const char_t* s, Py_ssize_t start,
 cdef inline bint fence_could_close(Context* context, const char_t* s, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
     """False if no fence line follows, or the next opens a fence of its own."""
     if end > context.next_fence_line.start:
-        context.next_fence_line = next_fence_line(s, end, n, n)
+        context.next_fence_line = next_fence_line(s, end, end, n, n)
     if context.next_fence_line.start == n:
         return context.quotes.more_to_come
     return ends_line(s, context.next_fence_line.end, n)
@@ -304,7 +304,7 @@ cdef Py_ssize_t phrase_start(Splitter self, const char_t* s, Py_ssize_t end) noe
     while phrases:
         token = &self.table.tokens[lowest_bit(phrases)]
         phrases &= phrases - 1
-        if not (token.closes & (self.open | self.mentioned) or (token.opens and not self.open)):
+        if not (token.closes & (self.open | self.mentioned) or token.opens):
             continue
         for start in range(max(self.piece_start, self.settled, end - token.anchor), earliest):
             matched = 0

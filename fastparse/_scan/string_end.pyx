@@ -16,8 +16,11 @@ from .lookahead cimport (
 )
 from .mending cimport END_OF_TEXT, IN_DOUBLED_OBJECT, LOOKAHEAD, Mender, OpenString, in_object, look
 from .text cimport (
-    after_word, char_t, is_alnum, is_digit, is_space, peek, skip_space, skip_space_back,
+    after_word, char_t, is_alnum, is_digit, is_identifier_part, is_space, peek, skip_space, skip_space_back,
 )
+
+cdef enum:
+    LONGEST_KEY = 64
 
 cdef enum Evidence:
     EVIDENCE_AGAINST
@@ -41,7 +44,7 @@ cdef void count_to(OpenString* string, const char_t* s, Py_ssize_t end) noexcept
         if ch in (c'{', c'[', c'('):
             string.brackets += 1
         elif ch in (c'}', c']', c')'):
-            string.has_stray_closer |= not string.brackets and ch != c')'
+            string.has_stray_closer |= not string.brackets and ch != c')' and s[at - 1] != c'\\'
             string.brackets -= string.brackets > 0
         elif ch == c'`':
             string.in_fence ^= at >= string.inside + 2 and s[at - 1] == s[at - 2] == ch != s[at - 3]
@@ -109,7 +112,8 @@ cdef Evidence evidence_at(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t 
         evidence = after_closers(m, s, gap.end, n, False)
     elif following == NEXT_FRAME:
         return EVIDENCE_NONE if is_nested(string, s, at) or not ends_line_of(m, s, gap.end, n) else EVIDENCE_WEAK
-    elif following == NEXT_OTHER or not (comma or new_line or (following == NEXT_MEMBER and gap.end > at)):
+    elif following == NEXT_OTHER or not (
+            comma or new_line or (following in (NEXT_MEMBER, NEXT_BARE_MEMBER) and gap.end > at)):
         return EVIDENCE_NONE
     elif not in_object(m, m.now.depth):
         if following == NEXT_BARE_MEMBER:
@@ -163,6 +167,19 @@ cdef Verdict judge_in_key(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t 
     return QUOTE_INNER
 
 
+cdef bint follows_other_key(Mender* m, const char_t* s, Py_ssize_t end) noexcept:
+    """After a comma, a key and its colon, where the key is in single quotes, or bare like the value's other keys."""
+    cdef Py_ssize_t at = end - 1, floor = max(m.now.string.inside, end - LONGEST_KEY)
+    if at <= floor or s[at] != c':' or m.now.string.mark != c'"':
+        return False
+    cdef bint is_quoted = s[at - 1] == c"'"
+    at -= is_quoted
+    while at > floor and is_identifier_part(s[at - 1]):
+        at -= 1
+    at -= is_quoted and at > floor
+    return (is_quoted or m.now.has_bare_key) and s[skip_space_back(s, floor, at) - 1] == c','
+
+
 cdef Verdict judge_as_next(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
     """Whether the quote stands where the next key or element would start."""
     cdef OpenString* string = &m.now.string
@@ -170,7 +187,9 @@ cdef Verdict judge_as_next(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t
     while index < at and s[index] != c'\n':
         index += 1
     cdef bint new_line = index < at, comma = plain(s[previous - 1]) == c','
-    if not (comma or new_line) or is_nested(string, s, at):
+    if follows_other_key(m, s, previous) and not is_nested(string, s, at):
+        return QUOTE_UNCLEAR
+    if not (comma or new_line or (string.has_lone_quote and in_object(m, m.now.depth))) or is_nested(string, s, at):
         return QUOTE_INNER
     if not in_object(m, m.now.depth):
         string.passed_boundary = True
@@ -188,6 +207,21 @@ cdef inline bint joins_strings(Mender* m, const char_t* s, Py_ssize_t after, Py_
     return skip_space(s, plus + 1, n) > after + 1 and look(m, s, skip_space(s, plus + 1, n), n) == s[after - 1]
 
 
+cdef bint closes_though_unexpected(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    """An empty string, one of two items with no comma between, or a quote before a line break that is written out."""
+    cdef uint32_t after = look(m, s, at + 1, n)
+    cdef bint had_escaped_gap = m.now.has_escaped_gap
+    if at == m.now.string.inside and after == c',':
+        return True
+    if after == c' ' and not in_object(m, m.now.depth) and not is_space(s[at - 1]):
+        return look(m, s, skip_space(s, at + 1, n), n) == s[at] and not is_nested(&m.now.string, s, at)
+    if had_escaped_gap or look(m, s, at + 1 + (after == c','), n) != c'\\' or m.now.string.has_inner_quote:
+        return False
+    m.now.has_escaped_gap = True
+    m.now.has_escaped_gap = evidence_at(m, s, at + 1, n) >= EVIDENCE_STRONG
+    return m.now.has_escaped_gap
+
+
 cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n, Evidence evidence) noexcept:
     """A quote that no structure follows and that ends no inner quotation."""
     cdef OpenString* string = &m.now.string
@@ -198,7 +232,10 @@ cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
     if (joins_strings(m, s, at + 1, n) or (after == c',' and gap_at(m, s, at + 2, n, 0).has_line_break)) and (
             not is_nested(string, s, at)):
         return QUOTE_CLOSES
-    if at == string.inside or precedes_quotation(before) or is_alnum(after) or before == s[at] or after == s[at]:
+    if evidence != EVIDENCE_AGAINST and closes_though_unexpected(m, s, at, n):
+        return QUOTE_CLOSES
+    if at == string.inside or precedes_quotation(before) or is_alnum(after) or after == s[at] or (
+            before == s[at] and s[at - 2] != c'\\'):
         string.in_quotation = s[at] == c'"' or not is_alnum(before)  # not an apostrophe
         return QUOTE_INNER
     count_to(string, s, at)
@@ -265,3 +302,23 @@ cdef bint next_block_starts(Mender* m, const char_t* s, Py_ssize_t line_break, P
     at = skip_space(s, at + 3, n)
     look(m, s, at + 6, n)
     return not m.now.string.in_fence and after_word(s, at, n, b"```json")
+
+
+cdef bint next_bare_member_starts(Mender* m, const char_t* s, Py_ssize_t line_break, Py_ssize_t n) noexcept:
+    """At a string's first line break, after a comma."""
+    cdef OpenString* string = &m.now.string
+    if string.has_line_break or string.has_inner_quote or not in_object(m, m.now.depth):
+        return False
+    return s[skip_space_back(s, string.inside, line_break) - 1] == c',' and not is_nested(string, s, line_break) and (
+        what_is(m, s, skip_space(s, line_break, n), n) == NEXT_BARE_MEMBER)
+
+
+cdef Verdict judge_other_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    """The first double quote in a string that another mark opened may have been meant to close it."""
+    cdef OpenString* string = &m.now.string
+    cdef bint is_first = not string.has_other_quote
+    string.has_other_quote = True
+    if is_first and at > string.inside and look(m, s, at + 1, n) == c',' and not is_nested(string, s, at) and (
+            look(m, s, skip_space(s, at + 2, n), n) == c'"' and after_quoted_key(m, s, skip_space(s, at + 2, n), n)):
+        return QUOTE_UNCLEAR
+    return QUOTE_INNER

@@ -9,20 +9,22 @@ from libc.stdio cimport snprintf
 from libc.string cimport memset
 
 from .escapes cimport (
-    ESCAPE_LOOKAROUND, could_be_latex, escape_length, has_invalid_escape, hex_value, is_control_letter, is_latex,
-    needs_context, path_end, starts_path,
+    ESCAPE_LOOKAROUND, could_be_latex, escape_length, fits_relative_path, has_invalid_escape, hex_value,
+    is_control_letter, is_latex, needs_context, path_end, relative_path_end, starts_path,
 )
-from .lookahead cimport LEFT_DOUBLE, LEFT_SINGLE, RIGHT_DOUBLE, RIGHT_SINGLE, can_close, plain
+from .lookahead cimport LEFT_DOUBLE, LEFT_SINGLE, RIGHT_DOUBLE, RIGHT_SINGLE, can_close, closer_at, plain
 from .mending cimport (
     FAULT_NO_COLON, FAULT_STRING_END, FIX_CONTROL_CHARACTER, FIX_INNER_QUOTE, FIX_INVALID_ESCAPE, FIX_LATEX,
     FIX_MISSING_QUOTE, FIX_QUOTE_STYLE, FIX_UNLISTED, STAGE_COLON, STAGE_CUT_OFF, STAGE_IN_STRING, Kind, Mender,
     OpenString, edit, end_value, fail, look, take_back_edits,
 )
 from .string_end cimport (
-    QUOTE_CLOSES, QUOTE_INNER, QUOTE_STARTS_NEXT, Verdict, end_before_closers, judge_quote, next_block_starts,
-    structure_follows,
+    QUOTE_CLOSES, QUOTE_INNER, QUOTE_STARTS_NEXT, Verdict, end_before_closers, judge_other_quote, judge_quote,
+    next_bare_member_starts, next_block_starts, structure_follows,
 )
-from .text cimport char_t, choose_vector_level, fp_find, is_alnum, skip_blanks_back, skip_space, skip_space_back
+from .text cimport (
+    char_t, choose_vector_level, fp_find, is_ascii_letter, peek, skip_blanks_back, skip_space, skip_space_back,
+)
 
 choose_vector_level()
 
@@ -118,6 +120,8 @@ cdef int take_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) exc
             return close_string(m, at + 3)
     elif can_close(string.mark, s[at]):
         verdict = judge_quote(m, s, at, n)
+    elif s[at] == c'"':
+        verdict = judge_other_quote(m, s, at, n)
     if verdict == QUOTE_CLOSES:
         if s[at] != c'"':
             edit(m, FIX_UNLISTED, at, 1, b'"')
@@ -148,8 +152,11 @@ cdef inline bint is_cut_escape(const char_t* s, Py_ssize_t at, Py_ssize_t n) noe
 
 cdef inline void await_context(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
     cdef Py_ssize_t end = at + 2
-    while end < at + LONGEST_ESCAPE + 2 and is_alnum(look(m, s, end, n)):
+    if escape_length(s, at, n) == 6 or s[at + 1] == c'"':
+        return
+    while end < at + ESCAPE_LOOKAROUND and end < n and fits_relative_path(s[end]):
         end += 1
+    m.starved |= end == n
     if n - at <= ESCAPE_LOOKAROUND + LONGEST_ESCAPE and needs_context(s, m.now.string.inside, at, n):
         while look(m, s, end, n) != c'"' and end < n:
             end += 1
@@ -168,15 +175,22 @@ cdef inline int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssi
     cdef uint32_t following = s[at + 1]
     cdef int digits = 2 if following == c'x' else 8
     cdef int code = hex_value(s, at + 2, digits, n) if following in (c'x', c'U') else -1  # of Python's escapes
-    if at >= string.path_end and starts_path(s, string.inside, at, n) and not (code >= 0 and string.mark == c"'"):
-        string.path_end = path_end(s, string.inside, at, n, m.now.edit_count > 0)
+    if at >= string.path_end and not (code >= 0 and string.mark == c"'"):
+        if starts_path(s, string.inside, at, n):
+            string.path_end = path_end(s, string.inside, at, n, m.now.edit_count > 0)
+        elif at > string.inside and following != c'\\' and fits_relative_path(s[at - 1]):
+            string.path_end = relative_path_end(s, string.inside, at, n)
     if at < string.path_end:
         length = 2 if following == c'"' and not structure_follows(m, s, at + 2, n) else 0
     elif is_control_letter(following):
-        if could_be_latex(s, at, n) and is_latex(s, string.inside, at, n):
+        if could_be_latex(s, at, n) and is_latex(s, string.inside, at, n, string.has_latex):
             length, kind = 0, FIX_LATEX
-        elif following in (c'b', c'f') and (string.has_invalid_escape or has_invalid_escape(s, at, n)):
+        elif (following in (c'b', c'f') or (following == c'r' and is_ascii_letter(peek(s, at + 2, n)))) and (
+                string.has_invalid_escape or has_invalid_escape(s, at, n)):
             length = 0
+    elif following == c'\\' and string.has_latex and s[at - 1] != c'\\' and look(m, s, at + 2, n) in (c' ', c'\n'):
+        m.now.at = at + 2  # a row break, written as the LaTeX around it is
+        return edit(m, FIX_LATEX, at, 2, b"\\\\\\\\")
     elif length == 6 and is_high_surrogate(s, at, n) and at + 6 < n and s[at + 6] == c'\\':
         length += 6 * (escape_length(s, at + 6, n) == 6)  # a stream must not show half a character
     elif following == c'"':
@@ -191,6 +205,8 @@ cdef inline int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssi
         m.now.at = at + length
         return 0
     string.has_invalid_escape |= kind == FIX_INVALID_ESCAPE
+    string.has_latex |= at >= string.path_end and (following in (c'(', c'[') or (
+        is_ascii_letter(following) and is_ascii_letter(peek(s, at + 2, n))))
     return edit(m, kind, at, 1, b"\\\\")
 
 
@@ -207,6 +223,8 @@ cdef inline int take_control(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize
     if s[at] == c'\n' and not string.is_triple:
         if string.is_key:
             return fail(m, FAULT_NO_COLON, at)
+        if m.now.has_bare_key and next_bare_member_starts(m, s, at, n):
+            return supply_closing_quote(m, s, skip_space_back(s, string.inside, at) - 1)
         if may_end_at_line_break(m, s, at, n):
             end = end_before_closers(m, s, at, n)
             if end and not (string.has_lone_quote or string.in_quotation):
@@ -233,6 +251,8 @@ cdef int read_string(Mender* m, const char_t* s, Py_ssize_t n) except -1:
         if at == n:
             m.starved = True
             m.now.at, m.now.stage = n, STAGE_CUT_OFF
+            if m.now.string.has_lone_quote and s[skip_space_back(s, 1, n) - 1] == closer_at(m, 1):
+                fail(m, FAULT_STRING_END, m.now.string.inside - 1)  # the reply is whole, but for that quote
         elif s[at] == c'\\':
             take_backslash(m, s, at, n)
         elif s[at] < c' ':

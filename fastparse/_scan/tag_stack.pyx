@@ -108,7 +108,7 @@ cdef inline bint hides_closer(Quotes* quotes, const char_t* s, Tag tag, Py_ssize
     if not is_quoted(quotes, s, tag.start, tag.end, n):
         return False
     cdef Py_ssize_t following = skip_blanks(s, tag.end, n)
-    return (already_quoted or quotes.mark == c'`' or s[tag.start - 1] == quotes.mark
+    return (already_quoted or s[tag.start - 1] == quotes.mark
             or peek(s, following, n) != c'<' or read_tag(s, following, n).kind != TAG_OPENER)
 
 

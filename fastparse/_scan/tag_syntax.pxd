@@ -5,7 +5,9 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from .text cimport NOWHERE, Span, char_t, find, folded, is_alnum, is_identifier_part, is_letter, is_space, skip_space
+from .text cimport (
+    NOWHERE, Span, char_t, find, folded, is_alnum, is_identifier_part, is_letter, is_space, skip_blanks, skip_space,
+)
 
 cdef enum TagKind:
     TAG_NONE
@@ -66,14 +68,36 @@ cdef inline uint64_t name_hash(const char_t* s, Span name, uint64_t seed) noexce
     return seed >> 32
 
 
+cdef inline bint ends_value(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
+    """After a backslash and a quote, as in `dir="C:\\"`: the end of the tag, or the next attribute."""
+    cdef Py_ssize_t following = skip_space(s, at, n)
+    if following > at:
+        following = name_end(s, following, n)
+    return following < n and s[following] in (c'>', c'/', c'=')
+
+
+cdef inline Py_ssize_t next_attribute(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
+    return skip_space(s, at + (at < n and s[at] == c',' and s[at - 1] in (c'"', c"'")), n)
+
+
+cdef inline bint starts_attribute(uint32_t ch) noexcept nogil:
+    return is_alnum(ch) or ch == c'_'
+
+
 cdef inline Attribute read_attribute(const char_t* s, Span name, Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t start, at = skip_space(s, name.end, n)
     if at == n or s[at] != c'=':
         return Attribute(name, Span(NOWHERE, NOWHERE), name.end)
     start = at = skip_space(s, at + 1, n)
     if at < n and s[at] in (c'"', c"'"):
-        at = find(s, at + 1, n, s[at])
+        at = find(s, at + 1, n, s[start])
+        while at < n and s[at - 1] == c'\\' and not ends_value(s, at + 1, n):
+            at = find(s, at + 1, n, s[start])
         return Attribute(name, Span(start + 1, at), min(at + 1, n))
+    if at < n and s[at] == <uint32_t>0x201C:
+        while at < n and s[at] not in (0x201D, c'<', c'>'):
+            at += 1
+        return Attribute(name, Span(start + 1, at), at + (at < n and s[at] > 127))
     while at < n and not (is_space(s[at]) or s[at] in (c'<', c'>', c'"', c"'")):
         at += 1
     if start < at - 1 and at < n and s[at] == c'>' and s[at - 1] == c'/':
@@ -83,7 +107,7 @@ cdef inline Attribute read_attribute(const char_t* s, Span name, Py_ssize_t n) n
 
 cdef inline Tag read_tag(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept nogil:
     cdef bint closer = start + 1 < n and s[start + 1] == c'/'
-    cdef Py_ssize_t at = start + 1 + closer
+    cdef Py_ssize_t at = skip_blanks(s, start + 2, n) if closer else start + 1
     cdef Tag tag = Tag(start, n, Span(at, at), TAG_NONE, False)
     cdef Attribute attribute
     if at < n and not starts_name(s[at]):
@@ -93,10 +117,10 @@ cdef inline Tag read_tag(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexce
         if s[at] == c'=':
             at = read_attribute(s, tag.name, n).end
         at = skip_space(s, at, n)
-        while not closer and at < n and starts_name(s[at]):
+        while not closer and at < n and starts_attribute(s[at]):
             attribute = read_attribute(s, Span(at, name_end(s, at, n)), n)
             tag.has_bare_word |= attribute.value.start == NOWHERE
-            at = skip_space(s, attribute.end, n)
+            at = next_attribute(s, attribute.end, n)
     cdef bint empty = at < n and s[at] == c'/' and not closer
     at += empty
     if at >= n:

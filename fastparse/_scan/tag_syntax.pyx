@@ -14,11 +14,11 @@ cdef dict read_attributes(object text, const char_t* s, Span name, Py_ssize_t en
     cdef dict attributes = {}
     cdef Attribute found
     cdef Py_ssize_t at = name.start if s[name.end] == c'=' else skip_space(s, name.end, end)
-    while starts_name(s[at]):
+    while starts_attribute(s[at]):
         found = read_attribute(s, Span(at, name_end(s, at, end)), end)
         value = "" if found.value.start == NOWHERE else substring(text, found.value.start, found.value.end)
         attributes.setdefault(substring(text, found.name.start, found.name.end), value)
-        at = skip_space(s, found.end, end)
+        at = next_attribute(s, found.end, end)
     return attributes
 
 

@@ -39,6 +39,7 @@ cdef struct Builder:
 
 cdef enum Meaning:
     MEANS_TEXT
+    MEANS_GENERIC  # text, unless an element of its name is waiting to be ended
     MEANS_EMPTY
     MEANS_OPEN
 
@@ -69,7 +70,7 @@ cdef Meaning unclosed_meaning(Fences* fences, bint in_element, const char_t* s, 
     if tag.has_bare_word or stands == STANDS_IN_SENTENCE:
         return MEANS_TEXT
     if tag.start > floor and is_identifier_part(s[tag.start - 1]) and not is_alnum(peek(s, tag.end, n)):
-        return MEANS_TEXT
+        return MEANS_GENERIC
     if stands == STANDS_AT_LINE_END and (
             skip_space(s, tag.end, n) == n or s[skip_blanks(s, line_start(s, floor, tag.start), n)] == c'#'):
         return MEANS_TEXT
@@ -125,9 +126,11 @@ cdef int take_opener(TagTree tree, Builder* builder, const Mark* marks, Py_ssize
     cdef Meaning meaning = MEANS_EMPTY if tag.kind == TAG_EMPTY else MEANS_OPEN
     if meaning == MEANS_OPEN and mark.closer == NOWHERE:
         meaning = unclosed_meaning(&builder.fences, builder.depth, s, floor, tag, n)
-    if meaning == MEANS_TEXT:
+    cdef int namesake = NOWHERE if meaning == MEANS_TEXT else unclosed_namesake(tree, builder, s, tag.name)
+    if meaning == MEANS_GENERIC and namesake != NOWHERE:
+        meaning = MEANS_OPEN
+    if meaning in (MEANS_TEXT, MEANS_GENERIC):
         return 0
-    cdef int namesake = unclosed_namesake(tree, builder, s, tag.name)
     if namesake != NOWHERE:
         if mark.closer != NOWHERE and standing(s, floor, tag.start, tag.end, n) == STANDS_IN_SENTENCE and (
                 s[marks[mark.closer].tag.start - 1] != c' '):

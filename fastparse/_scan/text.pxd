@@ -31,7 +31,7 @@ cdef extern from "Python.h":
     uint32_t char_at "PyUnicode_READ_CHAR"(object text, Py_ssize_t index)
     str substring "PyUnicode_Substring"(object text, Py_ssize_t start, Py_ssize_t end)
     Py_ssize_t PyUnicode_FindChar(object text, uint32_t ch, Py_ssize_t start, Py_ssize_t end, int direction)
-    bint is_space "Py_UNICODE_ISSPACE"(uint32_t ch) nogil
+    bint Py_UNICODE_ISSPACE(uint32_t ch) nogil
     bint Py_UNICODE_ISALPHA(uint32_t ch) nogil
     bint Py_UNICODE_ISDECIMAL(uint32_t ch) nogil
     uint32_t Py_UNICODE_TOLOWER(uint32_t ch) nogil
@@ -65,6 +65,10 @@ cdef inline void* grown(void* items, Py_ssize_t* capacity, size_t item_size) exc
         raise MemoryError
     capacity[0] = wanted
     return items
+
+
+cdef inline bint is_space(uint32_t ch) noexcept nogil:
+    return Py_UNICODE_ISSPACE(ch) or ch == 0xFEFF  # a byte-order mark is as invisible
 
 
 cdef inline bint is_digit(uint32_t ch) noexcept nogil:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._delimiters import Delimiters, frozen, table_for
 from .._json.answer import Pick, options_of
-from .._json.cues import announces_answer
+from .._json.cues import signal_between
 from .._json.echoes import echoes_prompt
 from .._response import Response, parse
 from ..errors import ParseError, TruncatedError
@@ -25,7 +25,7 @@ class _GivesWay:
     def __call__(self, shown: Any, is_equal: bool, text: str, gap_start: int, gap_end: int) -> bool:
         if shown is not self._shown:
             self._shown, self._is_echo = shown, echoes_prompt(shown)
-        return self._is_echo or (is_equal and announces_answer(text, gap_start, gap_end))
+        return self._is_echo or (is_equal and signal_between(text, gap_start, gap_end).announces_later)
 
 
 def _plain_value(response: Response) -> Any:

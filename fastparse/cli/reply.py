@@ -19,6 +19,7 @@ COMMAND_WORDS = {
     "repair=True": "leaving out --no-repair",
     'pick="first", "last" or "largest"': "--pick first, last or largest",
     "find_all_json": "--all",
+    "with type=list": "with --type list",
     "fit type=": "fit --type ",
     "starts_in_thought=True": "--starts-in-thought",
 }
