@@ -11,8 +11,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib import import_module
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from fastparse.batch import UsageError
@@ -180,6 +178,7 @@ def test_a_file_that_is_not_what_its_name_says_stops_no_other(suffix, shard_byte
 
 @pytest.mark.parametrize("shard_bytes", [1, 1 << 24])
 def test_parquet(shard_bytes, rows_of):
+    pa, pq = import_module("pyarrow"), import_module("pyarrow.parquet")
     turns = [[{"role": "user", "content": "q"}, {"role": "assistant", "content": f"a{n}"}] for n in range(5)]
     pq.write_table(pa.table({"id": range(5), "messages": turns}), "a.parquet", row_group_size=2)
     expected = [(n, n + 1, f"a{n}", None) for n in range(5)]
@@ -187,6 +186,7 @@ def test_parquet(shard_bytes, rows_of):
 
 
 def test_a_damaged_row_group_costs_no_other(rows_of):
+    pa, pq = import_module("pyarrow"), import_module("pyarrow.parquet")
     pq.write_table(pa.table({"text": list("abcd")}), "a.parquet", row_group_size=2)
     save("a.parquet", b"PAR1" + b"\xff" * 16 + Path("a.parquet").read_bytes()[20:])
     assert rows_of("a.parquet", "line answer") == [(1, None, "unreadable"), (3, "c", None), (4, "d", None)]

@@ -7,7 +7,6 @@ from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
-import pyarrow.parquet as pq
 import pytest
 
 from fastparse.batch import UsageError, run
@@ -51,6 +50,7 @@ def test_compressed_output(suffix, count, sharing, write_log):
 
 
 def test_parquet_rows():
+    pq = import_module("pyarrow.parquet")
     call = {"function": {"name": "f", "arguments": '{"x": 1}'}}
     record = {"id": 7, "n": [1], "text": "<think>\ud800</think><a>b</a>\n{'k': 1}", "tool_calls": [call]}
     Path("log.jsonl").write_text(json.dumps(record) + "\n")
@@ -74,6 +74,7 @@ def test_parquet_rows():
 
 
 def test_parquet_has_one_schema_and_the_same_rows_however_it_is_made(write_log):
+    pq = import_module("pyarrow.parquet")
     log = write_log("log.jsonl", 600)
     run(log, "one.parquet", jobs=1)
     run(log, "two.parquet", **SHARDED)
