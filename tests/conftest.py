@@ -12,7 +12,8 @@ from fastparse._scan import quoting
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=300, database=None)
 settings.load_profile("seeded")
 
-OPTIONAL = ("fsspec", "langchain_core", "langchain_openai", "llama_index", "openai", "pyarrow", "pydantic", "ray")
+OPTIONAL = ["fsspec", "pyarrow", "pydantic", "ray"]
+OPTIONAL += ["jsonpatch", "langchain_core", "langchain_openai", "llama_index", "openai"]  # for tests/integrations
 ABSENT = {name for name in OPTIONAL if find_spec(name) is None}
 
 

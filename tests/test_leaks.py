@@ -10,6 +10,14 @@ from workload import CALLS, REPLIES, outcome
 ROUNDS = int(os.environ.get("LEAK_ROUNDS", "100"))
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _quick_collections():
+    """Spare each collection the objects of every package that other tests have imported."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
 def blocks_after(rounds, call):
     """The count covers PyMem_Malloc, the scanners' only allocator, at any size."""
     for _ in range(rounds):
