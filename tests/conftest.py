@@ -25,9 +25,11 @@ def pytest_configure():
 
 
 def absent_package(error):
+    """The package that Python's error, or batch's, asks for."""
     while error is not None:
-        if isinstance(error, ModuleNotFoundError) and error.name in ABSENT:
-            return error.name
+        for name in ABSENT:
+            if f"No module named '{name}'" in str(error) or f"this needs {name}:" in str(error):
+                return name
         error = error.__context__
     return None
 
