@@ -6,6 +6,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 CYTHON_SOURCES := $(shell find fastparse -name '*.pyx' -o -name '*.pxd')
+COMPILED_PYTHON := $(wildcard fastparse/_*.py fastparse/_json/*.py)
 HEADERS := $(shell find fastparse -name '*.h')
 STUBBED_MODULES := $(subst /,.,$(basename $(shell find fastparse -name '*.pyi')))
 # What runs compiled code in the test's own process.
@@ -66,7 +67,7 @@ $(VENV)/.created:
 	$(INSTALL) 'pip>=25.1'
 	touch $@
 
-$(VENV)/.built: $(VENV)/.created pyproject.toml setup.py $(CYTHON_SOURCES) $(HEADERS)
+$(VENV)/.built: $(VENV)/.created pyproject.toml setup.py $(CYTHON_SOURCES) $(COMPILED_PYTHON) $(HEADERS)
 	$(INSTALL) --editable .
 	touch $@
 

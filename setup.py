@@ -5,6 +5,8 @@ FASTPARSE_SANITIZE=1 builds them with AddressSanitizer and UBSan (gcc or clang),
 
 import os
 import sys
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -12,14 +14,10 @@ from setuptools import Extension, setup
 
 PACKAGE = Path("fastparse")
 HEADERS = sorted(PACKAGE.rglob("*.h"))
-DIRECTIVES = {
-    "language_level": 3,
-    "boundscheck": False,
-    "wraparound": False,
-    "cdivision": True,
-    "auto_pickle": False,
-    "freethreading_compatible": True,
-}
+# Plain Python that runs on every call. Compiled as it stands, it saves up to a tenth of the time of a short reply.
+FACADE = ("_reasoning.py", "_response.py", "_tags.py", "_json/answer.py", "_json/choice.py", "_json/readings.py")
+DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": False, "freethreading_compatible": True}
+SCANNER_DIRECTIVES = {"boundscheck": False, "wraparound": False, "cdivision": True}
 # Cython's support code, compiled once instead of into every module.
 SHARED_MODULE = "fastparse._cython"
 
@@ -45,16 +43,18 @@ def extension(name: str, source: str) -> Extension:
     )
 
 
+def extensions(sources: Iterable[Path]) -> list[Extension]:
+    return [extension(".".join(source.with_suffix("").parts), source.as_posix()) for source in sorted(sources)]
+
+
 if __name__ == "__main__":  # Cython's worker processes may import this file
     jobs = int(os.environ.get("JOBS") or os.cpu_count() or 1)
-    modules = [extension(".".join(pyx.with_suffix("").parts), pyx.as_posix()) for pyx in sorted(PACKAGE.rglob("*.pyx"))]
+    translate = partial(cythonize, build_dir="build/cython", nthreads=jobs, shared_utility_qualified_name=SHARED_MODULE)
+    scanners = [*extensions(PACKAGE.rglob("*.pyx")), extension(SHARED_MODULE, "fastparse/_cython.c")]
     setup(
-        ext_modules=cythonize(
-            [*modules, extension(SHARED_MODULE, "fastparse/_cython.c")],
-            build_dir="build/cython",
-            compiler_directives=DIRECTIVES,
-            nthreads=jobs,
-            shared_utility_qualified_name=SHARED_MODULE,
-        ),
+        ext_modules=[
+            *translate(scanners, compiler_directives=DIRECTIVES | SCANNER_DIRECTIVES),
+            *translate(extensions(PACKAGE / name for name in FACADE), compiler_directives=DIRECTIVES),
+        ],
         options={"build_ext": {"parallel": jobs}},
     )
