@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import streaming
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from samples import CASES, any_reply, containers
 from test_reasoning import DIALECTS
@@ -39,13 +39,15 @@ def test_repaired_value_is_never_revised(text, value):
 
 
 @given(containers(strings), st.booleans())
+@example({"𐀀" * 40: None}, True)
 def test_valid_value_grows_in_place_to_the_whole(value, ensure_ascii):
     source = json.dumps({"key": value}, ensure_ascii=ensure_ascii)
     assume(not looks_like_latex(source))
     stream = Stream()
     stream.feed(source[:8])
     root = stream.json
-    for character in source[8:] + "\nDone, then.":
+    lag = " x" * (len(source) // 8)  # a long key is read again only once the text has grown by an eighth
+    for character in source[8:] + "\nDone, then." + lag:
         stream.feed(character)
         assert stream.json is root
     assert root == json.loads(source)
