@@ -163,8 +163,13 @@ def assert_tiles(text, nodes, start, end):
         assert_tiles(text, node.children, node.span[0] + 1, node.span[1])
 
 
+def visible(text):
+    """Without white space, which for the scanners includes a byte-order mark."""
+    return "".join(text.replace("\ufeff", "").split())
+
+
 @given(soup(TAG_FRAGMENTS))
 def test_spans_tile_the_input(text):
     nodes = parse_tags(text)
     assert_tiles(text, nodes, 0, len(text))
-    assert "".join("".join(text[slice(*node.span)] for node in nodes).split()) == "".join(text.split())
+    assert visible("".join(text[slice(*node.span)] for node in nodes)) == visible(text)
