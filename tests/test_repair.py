@@ -36,6 +36,7 @@ MENDED = [
     ('{"a": "print("}")"}', {"a": 'print("}")'}, "inner_quote"),
     ('{"a": "the \'"\' mark"}', {"a": "the '\"' mark"}, "inner_quote"),
     ('{"a": "gives ["x", " #y"] here",\n"b": 1}', {"a": 'gives ["x", " #y"] here', "b": 1}, "inner_quote"),
+    ('["open(f"{name}.zip", "w")", "x"]', ['open(f"{name}.zip", "w")', "x"], "inner_quote"),
     ('{"a": """"}', {"a": '""'}, "inner_quote"),
     ('{"the "big" one": 1}', {'the "big" one': 1}, "inner_quote"),
     ('["say "a", "b" now"]', ['say "a", "b" now'], "inner_quote"),
@@ -141,6 +142,20 @@ def test_members_after_a_slip_are_not_lost():
     assert parse_json('{a: "x" b: "y"}') == {"a": "x", "b": "y"}
     assert parse_json('{"a": "x"}\n"b": "y"\n}') == {"a": "x", "b": "y"}
     assert parse_json('{"a": "  b: "x"\n}\n", "d": 1}') == {"a": '  b: "x"\n}\n', "d": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": ""k": "v"\n};\n}"}',
+        '{"a": ""x": 1,\n"y": 2"\n}',
+        '[\n""x",\n"y"",\n"z"\n]',
+        '[\n"1. "x"\n2. "y"",\n"z"\n]',
+    ],
+)
+def test_lines_of_json_inside_a_string_do_not_become_members(text):
+    with pytest.raises(InvalidJsonError, match="where the string ends"):
+        parse_json(text)
 
 
 def test_a_closer_is_not_supplied_against_the_layout():

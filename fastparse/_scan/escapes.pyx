@@ -109,11 +109,17 @@ cdef bint is_latex(const char_t* s, Py_ssize_t floor, Py_ssize_t backslash, Py_s
     return in_inline_formula(s, floor, backslash, n)
 
 
+cdef inline bint is_any_escape(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
+    """Of JSON or of Python."""
+    return escape_length(s, at, n) or s[at + 1] == c"'" or (
+        s[at + 1] in (c'x', c'U') and hex_value(s, at + 2, 2, n) >= 0)
+
+
 cdef bint has_invalid_escape(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
     """Whether one comes soon, before the next quote."""
     cdef Py_ssize_t stop = min(n - 1, at + ESCAPE_LOOKAROUND)
     while at < stop and s[at] != c'"':
-        if s[at] == c'\\' and not escape_length(s, at, n):
+        if s[at] == c'\\' and not is_any_escape(s, at, n):
             return True
         at += 1 + (s[at] == c'\\')
     return False
@@ -162,7 +168,7 @@ cdef Py_ssize_t relative_path_end(const char_t* s, Py_ssize_t floor, Py_ssize_t 
         if s[at] == c'\\':
             if at + 2 >= n or not is_alnum(s[at + 1]) or (s[at + 1] == c'n' and not c'a' <= s[at + 2] <= c'z'):
                 return 0
-            proven |= not (escape_length(s, at, n) or (s[at + 1] in (c'x', c'U') and hex_value(s, at + 2, 2, n) >= 0))
+            proven |= not is_any_escape(s, at, n)
             end = at + 1
         elif s[at] == c'.' and is_ascii_letter(peek(s, at + 1, n)):
             dot = at

@@ -91,18 +91,18 @@ cdef Py_ssize_t after_quoted_key(Mender* m, const char_t* s, Py_ssize_t start, P
 
 
 cdef bint is_frame(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
-    """A closing fence or a closing tag."""
+    """A closing fence or a closing tag. One before a quote is the end of a string's text."""
     cdef Tag tag
     cdef Py_ssize_t end = at
     if s[at] == c'<':
         tag = read_tag(s, at, min(n, at + LONGEST_TAIL))
         m.starved |= tag.kind == TAG_CUT_OFF and tag.end == n
-        return tag.kind == TAG_CLOSER
+        return tag.kind == TAG_CLOSER and look(m, s, tag.end, n) != c'"'
     if s[at] not in (c'`', c'~'):
         return False
     while look(m, s, end, n) == s[at]:
         end += 1
-    return end - at >= 3 and not is_ascii_letter(look(m, s, end, n))
+    return end - at >= 3 and not is_ascii_letter(look(m, s, end, n)) and look(m, s, end, n) != c'"'
 
 
 cdef inline bint starts_literal(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:

@@ -151,6 +151,10 @@ cdef inline bint precedes_quotation(uint32_t ch) noexcept:
     return is_space(ch) or plain(ch) in (c'(', c'[', c'{', c'=', c':', c',', c'>', c'*', c'`', c'/', 0x2014, 0xFF08)
 
 
+cdef inline bint follows_opening(uint32_t ch) noexcept:
+    return is_alnum(ch) or ch in (c'{', c'[', c'<', c'$', c'%', c'#', c'@', c'_', 0x300A, 0x300C, 0x3010)
+
+
 cdef Verdict judge_in_key(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
     cdef OpenString* string = &m.now.string
     cdef uint32_t following = plain(look(m, s, gap_at(m, s, at + 1, n, LOOKAHEAD).end, n))
@@ -197,7 +201,9 @@ cdef Verdict judge_as_next(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t
     value = after_quoted_key(m, s, at, n)
     if not value or what_is(m, s, skip_space(s, value, n), n) != NEXT_VALUE:
         return QUOTE_INNER
-    return QUOTE_UNCLEAR if string.has_lone_quote or (string.has_inner_quote and not new_line) else QUOTE_STARTS_NEXT
+    if string.has_lone_quote or (string.has_inner_quote and (not new_line or s[string.inside] == s[at])):
+        return QUOTE_UNCLEAR
+    return QUOTE_STARTS_NEXT
 
 
 cdef inline bint joins_strings(Mender* m, const char_t* s, Py_ssize_t after, Py_ssize_t n) noexcept:
@@ -215,7 +221,8 @@ cdef bint closes_though_unexpected(Mender* m, const char_t* s, Py_ssize_t at, Py
         return True
     if after == c' ' and not in_object(m, m.now.depth) and not is_space(s[at - 1]):
         return look(m, s, skip_space(s, at + 1, n), n) == s[at] and not is_nested(&m.now.string, s, at)
-    if had_escaped_gap or look(m, s, at + 1 + (after == c','), n) != c'\\' or m.now.string.has_inner_quote:
+    if had_escaped_gap or look(m, s, at + 1 + (after == c','), n) != c'\\' or m.now.string.has_inner_quote or (
+            at == m.now.string.inside):
         return False
     m.now.has_escaped_gap = True
     m.now.has_escaped_gap = evidence_at(m, s, at + 1, n) >= EVIDENCE_STRONG
@@ -234,9 +241,10 @@ cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
         return QUOTE_CLOSES
     if evidence != EVIDENCE_AGAINST and closes_though_unexpected(m, s, at, n):
         return QUOTE_CLOSES
-    if at == string.inside or precedes_quotation(before) or is_alnum(after) or after == s[at] or (
+    if at == string.inside or precedes_quotation(before) or follows_opening(after) or after == s[at] or (
             before == s[at] and s[at - 2] != c'\\'):
         string.in_quotation = s[at] == c'"' or not is_alnum(before)  # not an apostrophe
+        string.starts_with_quotation = at == string.inside
         return QUOTE_INNER
     count_to(string, s, at)
     if string.in_curly_quotes or string.odd_escaped_quotes or evidence == EVIDENCE_AGAINST:
@@ -259,12 +267,21 @@ cdef Verdict judge_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n
     cdef OpenString* string = &m.now.string
     if string.is_key:
         return judge_in_key(m, s, at, n)
+    cdef Py_ssize_t following
     cdef Evidence evidence = evidence_at(m, s, at + 1, n)
     if evidence < EVIDENCE_WEAK and s[at - 1] == s[at + 1] != s[at] and s[at - 1] in (c"'", c'`'):
         return QUOTE_INNER  # the character itself, quoted
     if not string.in_quotation:
         return QUOTE_CLOSES if evidence >= EVIDENCE_WEAK else judge_unpaired(m, s, at, n, evidence)
     if evidence == EVIDENCE_SURE or (evidence == EVIDENCE_STRONG and not is_nested(string, s, at)):
+        # This quote could as well end the quotation, in a string that holds lines of JSON or a list.
+        following = skip_space(s, at + 1, n)
+        if look(m, s, following, n) in (c'}', c']'):
+            if (string.has_line_break or string.starts_with_quotation) and (
+                    after_closers(m, s, following, n, True) != EVIDENCE_STRONG):
+                return QUOTE_UNCLEAR
+        elif following < n and (string.starts_with_quotation or not (in_object(m, m.now.depth) or s[at + 1] == c',')):
+            return QUOTE_UNCLEAR
         return QUOTE_UNCLEAR if string.passed_boundary and evidence != EVIDENCE_SURE else QUOTE_CLOSES
     string.passed_boundary |= evidence == EVIDENCE_WEAK and not in_object(m, m.now.depth)
     if is_space(s[at - 1]) and is_alnum(look(m, s, at + 1, n)):

@@ -175,7 +175,7 @@ cdef inline int take_backslash(Mender* m, const char_t* s, Py_ssize_t at, Py_ssi
     cdef uint32_t following = s[at + 1]
     cdef int digits = 2 if following == c'x' else 8
     cdef int code = hex_value(s, at + 2, digits, n) if following in (c'x', c'U') else -1  # of Python's escapes
-    if at >= string.path_end and not (code >= 0 and string.mark == c"'"):
+    if at >= string.path_end and not (string.mark == c"'" and (code >= 0 or following == c'\\')):
         if starts_path(s, string.inside, at, n):
             string.path_end = path_end(s, string.inside, at, n, m.now.edit_count > 0)
         elif at > string.inside and following != c'\\' and fits_relative_path(s[at - 1]):
