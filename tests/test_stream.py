@@ -81,6 +81,11 @@ def test_unannounced_closer_reclassifies():
     assert list(Stream(starts_in_thought=True).events(["hm", "</think>42"])) == expected[2:]
 
 
+def test_elements_before_a_reclassified_thought_are_sent_again():
+    text = "<answer>1</answer><answer>2<think>a</think>draft</think>3</answer>"
+    assert streaming.check(text, range(len(text))).close().extract_tags("answer") == ["1", "23"]
+
+
 def test_no_half_key_escape_or_number():
     stream, seen = Stream(), []
     for chunk in ['{"ke', 'y": 1', "2", ', "s": "a\\u00', "e9\\ud83d", "\\ude42 b", '", "t": tr', "ue}"]:

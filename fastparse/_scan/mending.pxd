@@ -78,7 +78,6 @@ cdef struct OpenString:
     bint in_fence
     bint in_curly_quotes
     bint in_quotation       # between two unescaped inner quotes
-    bint starts_with_quotation
     uint32_t mark
     bint is_triple
     bint is_key

@@ -244,7 +244,6 @@ cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
     if at == string.inside or precedes_quotation(before) or follows_opening(after) or after == s[at] or (
             before == s[at] and s[at - 2] != c'\\'):
         string.in_quotation = s[at] == c'"' or not is_alnum(before)  # not an apostrophe
-        string.starts_with_quotation = at == string.inside
         return QUOTE_INNER
     count_to(string, s, at)
     if string.in_curly_quotes or string.odd_escaped_quotes or evidence == EVIDENCE_AGAINST:
@@ -268,6 +267,7 @@ cdef Verdict judge_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n
     if string.is_key:
         return judge_in_key(m, s, at, n)
     cdef Py_ssize_t following
+    cdef bint starts_quoted
     cdef Evidence evidence = evidence_at(m, s, at + 1, n)
     if evidence < EVIDENCE_WEAK and s[at - 1] == s[at + 1] != s[at] and s[at - 1] in (c"'", c'`'):
         return QUOTE_INNER  # the character itself, quoted
@@ -275,12 +275,12 @@ cdef Verdict judge_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n
         return QUOTE_CLOSES if evidence >= EVIDENCE_WEAK else judge_unpaired(m, s, at, n, evidence)
     if evidence == EVIDENCE_SURE or (evidence == EVIDENCE_STRONG and not is_nested(string, s, at)):
         # This quote could as well end the quotation, in a string that holds lines of JSON or a list.
-        following = skip_space(s, at + 1, n)
+        following, starts_quoted = skip_space(s, at + 1, n), s[string.inside] == s[at]
         if look(m, s, following, n) in (c'}', c']'):
-            if (string.has_line_break or string.starts_with_quotation) and (
+            if (string.has_line_break or starts_quoted) and (
                     after_closers(m, s, following, n, True) != EVIDENCE_STRONG):
                 return QUOTE_UNCLEAR
-        elif following < n and (string.starts_with_quotation or not (in_object(m, m.now.depth) or s[at + 1] == c',')):
+        elif following < n and (starts_quoted or not (in_object(m, m.now.depth) or s[at + 1] == c',')):
             return QUOTE_UNCLEAR
         return QUOTE_UNCLEAR if string.passed_boundary and evidence != EVIDENCE_SURE else QUOTE_CLOSES
     string.passed_boundary |= evidence == EVIDENCE_WEAK and not in_object(m, m.now.depth)

@@ -72,7 +72,7 @@ cdef class Driver:
         self.names, self.gives_way, self.wants_list = names, gives_way, wants_list
         self.answer_pieces, self.open_answer = [], Span(0, 0)
         try:
-            self.restart_followers()
+            self.restart_followers([])
         finally:
             self.is_busy = False
 
@@ -97,7 +97,7 @@ cdef class Driver:
         self.n = n
         return 0
 
-    cdef int restart_followers(self) except -1:
+    cdef int restart_followers(self, list events) except -1:
         cdef Span piece
         self.json_follower, self.json_pieces = JsonFollower(self.gives_way, self.wants_list), 0
         self.tag_followers = [TagFollower(name) for name in self.names]
@@ -105,7 +105,7 @@ cdef class Driver:
         self.stack.notes_namesakes, self.stack.text, self.last_tag_scan = True, self.text, 0
         for piece in self.answer_pieces:
             self.reread += piece.end - piece.start + 16
-            self.follow_tags([], piece, True)
+            self.follow_tags(events, piece, True)
         if self.reread > REREADS * self.n + FREE_REREADING:
             raise LimitError("the stream holds too many closing delimiters that nothing opened")
         return 0
@@ -142,7 +142,7 @@ cdef class Driver:
                 return False
             self.text_follower.take_back_answer(events, self.text)
             self.answer_pieces.pop()
-            self.restart_followers()
+            self.restart_followers(events)
         self.text_follower.send_thought(events, self.text, span)
         return True
 
