@@ -15,7 +15,7 @@ from setuptools import Extension, setup
 PACKAGE = Path("fastparse")
 HEADERS = sorted(PACKAGE.rglob("*.h"))
 # Plain Python that runs on every call. Compiled as it stands, it saves up to a tenth of the time of a short reply.
-FACADE = ("_reasoning.py", "_response.py", "_tags.py", "_json/answer.py", "_json/choice.py", "_json/readings.py")
+FACADE = ("_reasoning", "_response", "_tags", "_json/answer", "_json/choice", "_json/cues", "_json/readings")
 DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": False, "freethreading_compatible": True}
 SCANNER_DIRECTIVES = {"boundscheck": False, "wraparound": False, "cdivision": True}
 # Cython's support code, compiled once instead of into every module.
@@ -29,7 +29,8 @@ if os.environ.get("FASTPARSE_SANITIZE") == "1":
 elif sys.platform == "win32":
     link_flags, compile_flags = [], []
 else:
-    link_flags, compile_flags = [], ["-O3", "-g0"]
+    # -fno-plt: calls into the interpreter go there directly.
+    link_flags, compile_flags = [], ["-O3", "-g0", *["-fno-plt"] * (sys.platform == "linux")]
 
 
 def extension(name: str, source: str) -> Extension:
@@ -54,7 +55,7 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
     setup(
         ext_modules=[
             *translate(scanners, compiler_directives=DIRECTIVES | SCANNER_DIRECTIVES),
-            *translate(extensions(PACKAGE / name for name in FACADE), compiler_directives=DIRECTIVES),
+            *translate(extensions(PACKAGE / f"{name}.py" for name in FACADE), compiler_directives=DIRECTIVES),
         ],
         options={"build_ext": {"parallel": jobs}},
     )

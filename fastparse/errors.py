@@ -1,7 +1,8 @@
 """What fastparse raises when it cannot give the right answer."""
 
+import functools
 import json
-from functools import cached_property
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 
@@ -28,13 +29,16 @@ class TruncatedError(ParseError):
 
     kind = "truncated"
 
-    def __init__(self, message: str, partial_text: str = "null") -> None:
-        super().__init__(message)
-        self._partial_text = partial_text
+    def __init__(self, message: str, partial_text: Callable[[], str] = lambda: "null") -> None:
+        self.args = (message,)
+        self._partial_text = partial_text  # such a value is long as a rule, and few callers want it
 
-    @cached_property
+    @functools.cached_property
     def partial(self) -> Any:
-        return json.loads(self._partial_text)
+        return json.loads(self._partial_text())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TruncatedError, (*self.args, functools.partial(str, self._partial_text()))
 
 
 class AmbiguousError(ParseError):
@@ -43,7 +47,7 @@ class AmbiguousError(ParseError):
     kind = "ambiguous"
 
     def __init__(self, message: str, matches: list[Any] | None = None) -> None:
-        super().__init__(message)
+        self.args = (message,)
         self.matches = matches or []
 
 

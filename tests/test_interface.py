@@ -55,7 +55,9 @@ def test_errors_pickle(text):
     with pytest.raises(fastparse.ParseError) as raised:
         fastparse.parse_json(text)
     copy = pickle.loads(pickle.dumps(raised.value))
-    assert (type(copy), copy.args, vars(copy)) == (raised.type, raised.value.args, vars(raised.value))
+    assert (type(copy), copy.args) == (raised.type, raised.value.args)
+    for detail in ("partial", "matches"):
+        assert getattr(copy, detail, None) == getattr(raised.value, detail, None)
 
 
 def test_deepest_tree_pickles_and_prints():

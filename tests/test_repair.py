@@ -77,7 +77,7 @@ MENDED = [
 @pytest.mark.parametrize(("text", "value", "kind"), MENDED)
 def test_repair(text, value, kind):
     match = find_json(text)
-    assert repr(match.value) == repr(json.loads(match.text)) == repr(value)
+    assert repr(match.value) == repr(json.loads(match.text)) == repr(parse_json(text)) == repr(value)
     assert {repair.kind for repair in match.repairs} == {kind}
     assert not match.truncated
 

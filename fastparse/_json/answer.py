@@ -50,7 +50,7 @@ def answer_among(
 
 def default_answer(candidates: Sequence[Candidate], text: str) -> JsonMatch | None:
     if len(candidates) == 1 and (only := candidates[0]).is_cut_off:
-        raise cut_off(text, only.start, only.end, only.text())  # long as a rule, so not decoded unless asked for
+        raise cut_off(text, only.start, only.end, only.text)
     return answer_among(candidates, text, DEFAULT_TABLE, False, DEFAULT_OPTIONS)
 
 

@@ -87,9 +87,11 @@ def _among_equals(readings: list[Reading], echoes: list[Reading], text: str) -> 
         reading: (None, source) if reading.whole_value is None else identities.of(reading.whole_value)
         for reading, source in zip(readings, sources, strict=True)
     }
-    readings = _without(readings, [echo for echo in echoes if not echo.lost_because], "it is a schema or template")
-    parts = [reading for reading in readings if identity[reading] in identities.nested]
-    readings = _without(readings, parts, "it is part of another value")
+    if echoes:
+        readings = _without(readings, [echo for echo in echoes if not echo.lost_because], "it is a schema or template")
+    if nested := identities.nested:
+        parts = [reading for reading in readings if identity[reading] in nested]
+        readings = _without(readings, parts, "it is part of another value")
     readings = _without(readings, _superseded(readings, text), "a later value is announced as the answer")
     first = {identity[reading]: reading for reading in reversed(readings)}
     return _without(readings, [copy for copy in readings if first[identity[copy]] is not copy], "it is a copy")

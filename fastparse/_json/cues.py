@@ -59,6 +59,9 @@ class Signal(NamedTuple):
     announces_later: bool
 
 
+_SILENT = Signal(withdraws_earlier=False, announces_later=False)
+
+
 @cache
 def _searches() -> tuple[_Search, _Search, _Search]:
     withdraws, announces, disowns = ("|".join(patterns) for patterns in zip(*CUES.values(), strict=True))
@@ -73,8 +76,8 @@ def signal_between(text: str, start: int, end: int) -> Signal:
     gap = text[start:end] if end - start <= 2 * _REACH else text[start : start + _REACH] + text[end - _REACH : end]
     gap = gap.lower().rstrip().removesuffix("json").rstrip("` \t\r\n.。").lstrip("` \t\r\n,")
     if not gap:
-        return Signal(withdraws_earlier=False, announces_later=False)
+        return _SILENT
     lead_in = gap[max([gap.rfind(mark) for mark in _SENTENCE_ENDS]) + 1 :]
     withdraws, announces, disowns = _searches()
     is_withdrawn = bool(withdraws("\n" + gap))
-    return Signal(is_withdrawn, bool(is_withdrawn or announces(lead_in)) and not disowns(lead_in))
+    return Signal(is_withdrawn, not disowns(lead_in)) if is_withdrawn or announces(lead_in) else _SILENT

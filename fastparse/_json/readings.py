@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from .._scan.candidate import MARKED_SETTING, Candidate, JsonMatch
@@ -10,7 +11,7 @@ from .._scan.nodes import inner_spans
 from .._scan.places import place
 from .._scan.splitter import Splitter
 from ..errors import InvalidJsonError, LimitError, ParseError, TruncatedError
-from .shapes import MisfitError, Shape
+from .shapes import ANY, MisfitError, Shape
 
 _JSON_FENCE = r"(?is)```json\b(.*?)(?:```|$)"
 
@@ -37,7 +38,7 @@ class Reading:
         self.misfit: MisfitError | None = None
         self.lost_because = ""
         try:
-            self.match = None if plain is None else shape.fit(plain)
+            self.match = plain if plain is None or shape is ANY else shape.fit(plain)
         except MisfitError as error:
             self.misfit = error
 
@@ -51,7 +52,7 @@ class Reading:
         if self.plain is None or (not options.repair and self.plain.repairs):
             raise self._invalid(text)
         if self.plain.truncated and not options.partial:
-            raise cut_off(text, self.start, self.end, self.plain.text)
+            raise cut_off(text, self.start, self.end, partial(str, self.plain.text))
         if self.match is None:
             message = f"the JSON at {place(text, self.start)} does not fit type={options.shape.name}: {self.misfit}"
             raise InvalidJsonError(message) from self.misfit.__cause__ if self.misfit else None
@@ -70,7 +71,7 @@ class Reading:
         )
 
 
-def cut_off(text: str, start: int, end: int, partial_text: str) -> TruncatedError:
+def cut_off(text: str, start: int, end: int, partial_text: Callable[[], str]) -> TruncatedError:
     where = f"the JSON that starts at {place(text, start)} is cut off at {place(text, end)}"
     return TruncatedError(f"{where}; partial=True returns what is there", partial_text)
 

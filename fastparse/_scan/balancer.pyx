@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from .escapes cimport could_be_latex, escape_length, is_latex
 from .gil cimport Scan, end_scan, scanned_to, start_scan
-from .text cimport MAX_DEPTH, NOWHERE, char_t, choose_vector_level, fp_find
+from .text cimport MAX_DEPTH, NOWHERE, char_t, choose_vector_level, find_in_string
 
 choose_vector_level()
 
@@ -24,7 +24,7 @@ cdef inline Py_ssize_t string_end(Walk* found, const char_t* s, Py_ssize_t at, P
     cdef Py_ssize_t inside = at + 1
     cdef int length = 1
     while length:
-        at = fp_find(s, sizeof(char_t), at + length, n, c'"', c'\\', c'"', c'"', True)
+        at = find_in_string(s, at + length, n)
         if at == n or s[at] != c'\\':
             return at + 1 if at < n and s[at] == c'"' else NOWHERE
         length = escape_length(s, at, n)

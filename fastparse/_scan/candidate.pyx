@@ -3,7 +3,9 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 
-from .mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, canonical, describe, edited, kinds_of, repairs_of
+from .mending cimport (
+    FIX_CONTROL_CHARACTER, STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, canonical, describe, edited, kinds_of, repairs_of,
+)
 from .text cimport MAX_DEPTH, substring
 
 import sys
@@ -12,17 +14,25 @@ from json import JSONDecodeError, JSONDecoder
 from ..errors import InvalidJsonError, LimitError
 from .places import place
 
+cdef extern from "Python.h":
+    object PyObject_Call(object function, tuple arguments, void* keywords)  # the scanner wants a tuple in any case
+
 SENTENCE_SETTING = <int>IN_SENTENCE
 OWN_LINES_SETTING = <int>ON_OWN_LINES
 MARKED_SETTING = <int>MARKED
 
 cdef object scan_once = JSONDecoder().scan_once
+cdef object scan_with_controls = JSONDecoder(strict=False).scan_once
 
 
 cdef object decode(object text, Py_ssize_t start, object reply, Py_ssize_t offset):
     """The value at text[start], which stands for the one at reply[offset]."""
+    return run(scan_once, text, start, reply, offset)
+
+
+cdef inline object run(object scanner, object text, Py_ssize_t start, object reply, Py_ssize_t offset):
     try:
-        return (<tuple>scan_once(text, start))[0]
+        return (<tuple>PyObject_Call(scanner, (text, start), NULL))[0]
     except (JSONDecodeError, StopIteration) as error:
         raise InvalidJsonError(f"the JSON at {place(reply, offset)} does not decode") from error
     except ValueError:
@@ -104,10 +114,12 @@ cdef class Candidate:
         return substring(self.reply, self.start, self.end)
 
     cpdef object value(self):
-        if self.edit_count:
-            return decode(edited(self.reply, self.start, self.end, self.edits, self.edit_count), 0, self.reply,
-                          self.start)
-        return decode(self.reply, self.start, self.reply, self.start)
+        cdef Py_ssize_t index = 0
+        while index < self.edit_count and self.edits[index].kind == FIX_CONTROL_CHARACTER:
+            index += 1
+        if index == self.edit_count:  # the decoder reads raw control characters itself, sooner than their escapes
+            return run(scan_with_controls if index else scan_once, self.reply, self.start, self.reply, self.start)
+        return decode(edited(self.reply, self.start, self.end, self.edits, self.edit_count), 0, self.reply, self.start)
 
     cpdef object match(self):
         cdef JsonMatch match = match_of(self.text(), self.reply, self.start, self.end)

@@ -31,12 +31,14 @@ FP_INLINE int fp_lowest_bit(uint64_t bits) {
 enum {
     FP_ONE,      /* a */
     FP_TWO,      /* a or b */
+    FP_STRING,   /* a, b, or anything below U+0020 */
     FP_FOUR,     /* a, b, c or d */
     FP_CONTROLS, /* those four, or anything below U+0020 */
     FP_PAIR      /* a, with b or c as the next character; the caller keeps one character after `end` */
 };
 #define FP_SIEVE_WINDOW 5
 #define FP_STOPS int mode, uint32_t a, uint32_t b, uint32_t c, uint32_t d
+#define FP_STOPS_AT_CONTROLS (mode == FP_STRING || mode == FP_CONTROLS)
 #define FP_PASS_STOPS mode, a, b, c, d
 #define FP_BY_WIDTH(one, two, four) (width == 1 ? (one) : width == 2 ? (two) : (four))
 #define FP_CHAR(index)                                                                                 \
@@ -48,7 +50,7 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
         uint32_t ch = FP_CHAR(at);
         if (mode == FP_PAIR ? ch == a && (FP_CHAR(at + 1) == b || FP_CHAR(at + 1) == c)
                             : ch == a || (mode >= FP_TWO && ch == b) || (mode >= FP_FOUR && (ch == c || ch == d)) ||
-                                  (mode == FP_CONTROLS && ch < 0x20))
+                                  (FP_STOPS_AT_CONTROLS && ch < 0x20))
             return at;
     }
     return end;
@@ -60,7 +62,7 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
     if (mode == FP_PAIR) return both(hits, either(equal(load(at + width), b), equal(load(at + width), c))); \
     if (mode >= FP_TWO) hits = either(hits, equal(v, b));                                                \
     if (mode >= FP_FOUR) hits = either(hits, either(equal(v, c), equal(v, d)));                          \
-    if (mode == FP_CONTROLS) hits = either(hits, equal(without(v, FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f)), 0)); \
+    if (FP_STOPS_AT_CONTROLS) hits = either(hits, equal(without(v, FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f)), 0)); \
     return hits;
 
 /* The loop of every level. It needs at < end and a text of at least one vector: the last load steps back. */
@@ -115,6 +117,7 @@ FP_AVX2_TARGET FP_INLINE uint64_t fp_hits_avx2(const char *at, int width, FP_STO
 #define FP_DEFINE_AVX2_WIDTHS(mode) FP_DEFINE_AVX2(mode, 1) FP_DEFINE_AVX2(mode, 2) FP_DEFINE_AVX2(mode, 4)
 FP_DEFINE_AVX2_WIDTHS(FP_ONE)
 FP_DEFINE_AVX2_WIDTHS(FP_TWO)
+FP_DEFINE_AVX2_WIDTHS(FP_STRING)
 FP_DEFINE_AVX2_WIDTHS(FP_FOUR)
 FP_DEFINE_AVX2_WIDTHS(FP_CONTROLS)
 FP_DEFINE_AVX2_WIDTHS(FP_PAIR)
@@ -218,6 +221,7 @@ FP_INLINE ptrdiff_t fp_search(const void *text, int width, ptrdiff_t at, ptrdiff
     if (fp_level == FP_LEVEL_AVX2 && at < end && end * width >= 64) {
         FP_CALL_AVX2(FP_ONE)
         FP_CALL_AVX2(FP_TWO)
+        FP_CALL_AVX2(FP_STRING)
         FP_CALL_AVX2(FP_FOUR)
         FP_CALL_AVX2(FP_CONTROLS)
         FP_CALL_AVX2(FP_PAIR)

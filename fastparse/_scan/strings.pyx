@@ -23,7 +23,8 @@ from .string_end cimport (
     next_bare_member_starts, next_block_starts, structure_follows,
 )
 from .text cimport (
-    char_t, choose_vector_level, fp_find, is_ascii_letter, peek, skip_blanks_back, skip_space, skip_space_back,
+    char_t, choose_vector_level, find_in_string, fp_find, is_ascii_letter, peek, skip_blanks_back, skip_space,
+    skip_space_back,
 )
 
 choose_vector_level()
@@ -62,7 +63,7 @@ cdef inline int close_string(Mender* m, Py_ssize_t end) noexcept:
 cdef int read_in_escaped_quotes(Mender* m, const char_t* s, Py_ssize_t n, bint is_key) except -1:
     r"""`\"text\"`. With another backslash inside, it is unclear how often the text was escaped."""
     cdef Py_ssize_t start = m.now.at
-    cdef Py_ssize_t end = fp_find(s, sizeof(char_t), start + 2, n, c'"', c'\\', c'"', c'"', True)
+    cdef Py_ssize_t end = find_in_string(s, start + 2, n)
     start_string(m, start, c'"', is_key)
     if look(m, s, end + 1, n) != c'"' or s[end] != c'\\':
         return fail(m, FAULT_STRING_END, start)
@@ -235,6 +236,12 @@ cdef inline int take_control(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize
     return edit_to_escape(m, FIX_CONTROL_CHARACTER, at, 1, s[at])
 
 
+cdef inline bint is_escaped_backslash(const OpenString* string, const char_t* s, Py_ssize_t at,
+                                      Py_ssize_t n) noexcept:
+    """The commonest escape, where it can be neither part of a path nor a row break."""
+    return at + 2 < n and s[at] == s[at + 1] == c'\\' and s[at + 2] > c' ' and at > max(string.inside, string.path_end)
+
+
 cdef int read_string(Mender* m, const char_t* s, Py_ssize_t n) except -1:
     cdef uint32_t mark = m.now.string.mark, other = mark, curly = mark
     if mark == <uint32_t>LEFT_SINGLE:
@@ -243,7 +250,10 @@ cdef int read_string(Mender* m, const char_t* s, Py_ssize_t n) except -1:
         curly = RIGHT_DOUBLE
     cdef Py_ssize_t at
     while m.now.stage == STAGE_IN_STRING:
-        at = fp_find(s, sizeof(char_t), m.now.at, n, c'"', c'\\', other, curly, True)
+        if mark == c'"':
+            at = find_in_string(s, m.now.at, n)
+        else:
+            at = fp_find(s, sizeof(char_t), m.now.at, n, c'"', c'\\', other, curly, True)
         if not m.final and at > m.now.at:  # keep this much, whatever becomes of the special character
             m.now.at = at
             break
@@ -253,6 +263,8 @@ cdef int read_string(Mender* m, const char_t* s, Py_ssize_t n) except -1:
             m.now.at, m.now.stage = n, STAGE_CUT_OFF
             if m.now.string.has_lone_quote and s[skip_space_back(s, 1, n) - 1] == closer_at(m, 1):
                 fail(m, FAULT_STRING_END, m.now.string.inside - 1)  # the reply is whole, but for that quote
+        elif is_escaped_backslash(&m.now.string, s, at, n):
+            m.now.at = at + 2
         elif s[at] == c'\\':
             take_backslash(m, s, at, n)
         elif s[at] < c' ':

@@ -42,6 +42,7 @@ cdef extern from "simd.h" nogil:
     enum:
         FP_ONE
         FP_TWO
+        FP_STRING
         FP_PAIR
     Py_ssize_t fp_search(const void* text, int width, Py_ssize_t at, Py_ssize_t end, int mode,
                          uint32_t a, uint32_t b, uint32_t c, uint32_t d)
@@ -58,8 +59,8 @@ cdef inline Py_ssize_t checked_length(object text) except -1:
 
 
 cdef inline void* grown(void* items, Py_ssize_t* capacity, size_t item_size) except NULL:
-    """Double an array; on failure the old one stays valid and its owner frees it."""
-    cdef Py_ssize_t wanted = capacity[0] * 2 if capacity[0] else <Py_ssize_t>(SMALL_OBJECT // item_size)
+    """Grow an array; on failure the old one stays valid and its owner frees it."""
+    cdef Py_ssize_t wanted = max(capacity[0] * (4 if capacity[0] < 256 else 2), <Py_ssize_t>(SMALL_OBJECT // item_size))
     items = PyMem_Realloc(items, wanted * item_size)
     if items == NULL:
         raise MemoryError
@@ -111,6 +112,11 @@ cdef inline Py_ssize_t find(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint
 cdef inline Py_ssize_t find_either(const char_t* s, Py_ssize_t at, Py_ssize_t end,
                                    uint32_t a, uint32_t b) noexcept nogil:
     return fp_search(s, sizeof(char_t), at, end, FP_TWO, a, b, 0, 0)
+
+
+cdef inline Py_ssize_t find_in_string(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    """A double quote, a backslash or a control character."""
+    return fp_search(s, sizeof(char_t), at, end, FP_STRING, c'"', c'\\', 0, 0)
 
 
 cdef inline Py_ssize_t find_pair(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint32_t first, uint32_t second,
