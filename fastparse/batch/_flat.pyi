@@ -10,4 +10,10 @@ class FlatRecord:
 
 @final
 class FlatReader:
-    def __init__(self, text_keys: Collection[str], id_keys: Sequence[str], telling_keys: Collection[str]) -> None: ...
+    def __init__(
+        self,
+        text_keys: Collection[str],
+        id_keys: Sequence[str],
+        telling_keys: Collection[str],
+        telling_words: tuple[str, ...] = (),
+    ) -> None: ...

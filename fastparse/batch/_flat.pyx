@@ -9,7 +9,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memchr, memcmp, memcpy
 
 from fastparse._scan.text cimport PyUnicode_New, data_of, is_digit
 
@@ -105,9 +105,15 @@ cdef class FlatRecord:
 
 @cython.final
 cdef class FlatReader:
-    """Reads objects that have one of `text_keys` and none of `telling_keys`. An earlier id key outranks a later."""
+    """Reads objects that have one of `text_keys` and none of `telling_keys`. An earlier id key outranks a later.
 
-    def __init__(self, text_keys, id_keys, telling_keys):
+    A text that is an object and quotes one of `telling_words` may be a whole response, so it is not read.
+    """
+
+    def __init__(self, text_keys, id_keys, telling_keys, telling_words=()):
+        self.words_by_initial = [None] * 256
+        for word in telling_words:
+            self.words_by_initial[ord(word[0])] = (*(self.words_by_initial[ord(word[0])] or ()), f'{word}"'.encode())
         roles = dict.fromkeys(telling_keys, ROLE_TELLING)
         roles.update({key: ROLE_ID + rank for rank, key in enumerate(id_keys)})
         roles.update({key: ROLE_TELLING if key in id_keys else ROLE_TEXT for key in text_keys})
@@ -139,6 +145,8 @@ cdef class FlatReader:
             if role == ROLE_TEXT:
                 if record.text is not None or s[start] != c'"' or (text := self.decoded()) is None:
                     return None
+                if self.unescaped[0] == c'{' and self.quotes_a_telling_word():
+                    return None
                 record.text = text
             elif role != ROLE_NONE and (not id_role or role <= id_role):
                 id_role = role
@@ -152,6 +160,18 @@ cdef class FlatReader:
                 return record if record.text is not None else None
             at = after(s, at, end, c',')
         return None
+
+    cdef bint quotes_a_telling_word(self) noexcept:
+        cdef const char* at = self.unescaped
+        cdef const char* end = at + self.size
+        while end - at > 1 and (at := <const char*>memchr(at, c'"', end - at - 1)) != NULL:
+            at += 1
+            words = self.words_by_initial[<uint8_t>at[0]]
+            if words is not None:
+                for word in <tuple>words:
+                    if len(<bytes>word) <= end - at and memcmp(at, <const char*><bytes>word, len(<bytes>word)) == 0:
+                        return True
+        return False
 
     cdef Py_ssize_t role_of(self) noexcept:
         if self.size < len(self.keys_by_length):

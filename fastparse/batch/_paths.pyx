@@ -4,7 +4,8 @@
     a|b          the first of two keys that holds something
     a[0]  a.0    an item of a list; a[-1] is the last
     a[]          every item
-    a[k=x|y]     the items (or the object itself) whose key `k` is one of these; `k!=x` for the others
+    a[k=x|y]     the items (or the object itself) whose key `k` is one of these; `k!=x` for the others;
+                 `true` and `null` are JSON's, and a missing key is null
 
 A null, or a step that does not apply, selects nothing. The empty path selects the record.
 """
@@ -12,6 +13,8 @@ A null, or a step that does not apply, selects nothing. The empty path selects t
 cimport cython
 
 import re
+
+cdef dict LITERALS = {"true": True, "null": None}
 
 cdef enum Action:
     ACTION_KEY
@@ -33,7 +36,7 @@ cdef class Step:
         key, equals, values = word.strip("[]").partition("=")
         if equals and word.startswith("["):
             self.action = ACTION_DROP if key.endswith("!") else ACTION_KEEP
-            self.values = tuple([True if value == "true" else value for value in values.split("|")])
+            self.values = tuple([LITERALS.get(value, value) for value in values.split("|")])
             key = key.removesuffix("!")
         else:
             self.action = ACTION_KEY if key else ACTION_EACH
@@ -71,6 +74,27 @@ cdef int walk(object node, Step step, list found) except -1:
     return 0
 
 
+cdef int trace(object node, Step step, tuple holders, list found) except -1:
+    if step is None:
+        found.append((node, holders, True))
+    elif step.action == ACTION_KEY:
+        value = child(node, step)
+        is_null = isinstance(node, dict) and not node.keys().isdisjoint(step.keys)
+        if isinstance(node, dict):
+            holders += (node,)
+        if value is None and not (is_null and step.following is None):
+            found.append((None, holders, False))
+        else:
+            trace(value, step.following, holders, found)
+    elif isinstance(node, list):
+        for item in <list>node:
+            if step.action == ACTION_EACH or passes(item, step):
+                trace(item, step.following, holders, found)
+    elif step.action != ACTION_EACH and passes(node, step):
+        trace(node, step.following, holders, found)
+    return 0
+
+
 cdef bint passes(object node, Step step) except -1:
     return isinstance(node, dict) and (child(node, step) in step.values) == (step.action == ACTION_KEEP)
 
@@ -93,6 +117,13 @@ cdef class Paths:
         cdef list found = []
         for step in self.first_steps:
             walk(record, <Step>step, found)
+        return found
+
+    def places(self, record):
+        """Where each branch ends: its value or None, the objects around it from the outside in, and if it exists."""
+        cdef list found = []
+        for step in self.first_steps:
+            trace(record, <Step>step, (), found)
         return found
 
     def top_keys(self):

@@ -25,7 +25,8 @@ class Reader:
         self.on_read = on_read
         self.line = 1  # where the next record starts
         text_keys = shapes.TEXT_KEYS if options.text_field is None else [options.text_field]
-        self.flat = None if options.keep else FlatReader(text_keys, shapes.ID_KEYS, shapes.telling_keys())
+        flat = FlatReader(text_keys, shapes.ID_KEYS, shapes.telling_keys(), shapes.ENVELOPE_WORDS)
+        self.flat = None if options.keep else flat
 
     def read(self, piece: Piece) -> Iterator[Records]:
         if piece.source.format == "parquet":

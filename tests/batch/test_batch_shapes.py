@@ -224,6 +224,81 @@ CASES = {
     "Vertex": ({"request": {}, "status": "", "response": gemini({"text": "a"})}, [row("a", id="g")]),
     "Vertex, failed": ({"request": {}, "status": "Bad Request", "response": {}}, [row(None, error="request_failed")]),
     "Bedrock batch": ({"recordId": "x", "modelOutput": claude(text("a"))}, [row("a", id="x")]),
+    "a response as text": (
+        {"response": json.dumps(chat(content="a", reasoning="t"))},
+        [row("a", id="c", thoughts="t")],
+    ),
+    "Gemini as text": (
+        {"Output": json.dumps(gemini({"text": "t", "thought": True}, {"text": "a"}))},
+        [row("a", id="g", thoughts="t")],
+    ),
+    "Anthropic as text": ({"text": json.dumps(claude(text("a")))}, [row("a", id="m")]),
+    "Responses as text": ({"text": json.dumps(responses(said("a")))}, [row("a", id="r")]),
+    **{
+        f"an answer like a response: {answer}": ({"text": answer}, [row(answer)])
+        for answer in ('{"role": "assistant", "content": "a"}', '{"candidates": ["x"], "object": "cup"}')
+    },
+    "a reasoning event": ({"type": "response.reasoning_summary_text.done", "text": "t"}, [row("", thoughts="t")]),
+    "a thought part": ({"text": "t", "thought": True}, [row("", thoughts="t")]),
+    "a kind of task": ({"type": "reasoning", "response": "a"}, [row("a")]),
+    "turns that are thoughts": (
+        {
+            "messages": [
+                {"role": "assistant", "channel": "analysis", "content": "t"},
+                {"role": "assistant", "phase": "commentary", "content": [text("u")]},
+                {"role": "assistant", "channel": "final", "content": "a"},
+            ]
+        },
+        [row("", thoughts="t"), row("", index=1, thoughts="u"), row("a", index=2)],
+    ),
+    "a bad status and a body": (
+        {"response": {"status_code": 500, "body": chat(content="a")}},
+        [row("a", id="c", error="request_failed")],
+    ),
+    "Vertex, a status and a response": (
+        {"request": {}, "status": "Bad", "response": gemini({"text": "a"})},
+        [row("a", id="g", error="request_failed")],
+    ),
+    "another log's status": ({"request": {}, "status": "cached", "response": chat(content="a")}, [row("a", id="c")]),
+    **{
+        f"Gemini, {stop}": ({"candidates": [{"finishReason": stop}]}, [row("", error=kind)])
+        for kind, stops in (
+            ("refusal", ("IMAGE_PROHIBITED_CONTENT", "LANGUAGE")),
+            ("request_failed", ("OTHER", "UNEXPECTED_TOOL_CALL", "NEW_REASON")),
+            (None, ("STOP",)),
+        )
+        for stop in stops
+    },
+    "a choice's error": (
+        {"choices": [{"message": {"content": "a"}, "error": {"message": "Why"}}, {"message": {"content": "b"}}]},
+        [row("a", error="request_failed"), row("b", index=1)],
+    ),
+    **{
+        f"arguments {arguments}": (
+            chat(tool_calls=[{"function": {"name": "f", "arguments": logged}}]),
+            [row("", id="c", calls=[{"name": "f", "arguments": arguments}], error="invalid_json")],
+        )
+        for logged, arguments in (('{"a":NaN}',) * 2, ("[1e999]",) * 2, ({"a": float("nan")}, '{"a": NaN}'))
+    },
+    "beside several texts": (
+        {"output": ["a", "b"], "finish_reason": "length", "reasoning": "t"},
+        [row("a", thoughts="t", truncated=True), row("b", index=1, thoughts="t", truncated=True)],
+    ),
+    "beside parts": ({"content": [text("a")], "stop_reason": "max_tokens"}, [row("a", truncated=True)]),
+    "beside a response": ({"response": chat(content="a"), "reasoning": "t"}, [row("a", id="c", thoughts="t")]),
+    "beside null": ({"content": None, "tool_calls": [CALL], "reasoning": "t"}, [row("", thoughts="t", calls=CALLED)]),
+    "flat calls": ({"content": "", "tool_calls": [{"name": "f", "args": {"x": 1}}]}, [row("", calls=CALLED)]),
+    "two responses": ({"output": chat(content="a"), "response": chat(content="b")}, [row(None, error="no_reply")]),
+    "one response twice": ({"output": chat(content="a"), "response": chat(content="a")}, [row("a", id="c")]),
+    "other names for the model": (
+        {"messages": [{"role": role, "content": role} for role in ("human", "model", "critic", "assistant")]},
+        [row("model"), row(None, index=1, error="no_reply"), row("assistant", index=2)],
+    ),
+    "ShareGPT, other names": (
+        {"conversations": [{"from": name, "value": name} for name in ("human", "gpt", "chatgpt")]},
+        [row("gpt"), row("chatgpt", index=1)],
+    ),
+    "a human's message": ({"role": "human", "content": "q"}, [row(None, error="no_reply")]),
 }
 
 
@@ -241,6 +316,7 @@ def test_shape(record, expected, rows_of):
     "record",
     [
         {"error": "Why"},
+        {"object": "error", "message": "Why", "code": 400},
         {"recordId": "x", "error": {"errorCode": 400, "errorMessage": "Why"}},
         {"response": {"status_code": 400, "body": {"error": {"message": "Why", "type": "invalid"}}}},
         {"result": {"type": "errored", "error": {"type": "error", "error": {"type": "invalid", "message": "Why"}}}},
@@ -300,6 +376,34 @@ def test_text_field(path, answers, rows_of):
         "turns": [USER, {"role": "assistant", "content": "turn"}],
     }
     assert rows_of(log(record), "answer", text_field=path) == [(a, None if a else "no_reply") for a in answers]
+
+
+@pytest.mark.parametrize(
+    ("path", "record", "expected"),
+    [
+        (
+            "choices[].message.content",
+            {
+                "choices": [
+                    {"message": {"content": None, "refusal": "No."}},
+                    {"message": {}},
+                    {"message": {"content": "a"}, "finish_reason": "length"},
+                ]
+            },
+            [row("", error="refusal"), row(None, index=1, error="no_reply"), row("a", index=2, truncated=True)],
+        ),
+        (
+            "result.text",
+            {"result": {"text": "a", "reasoning": "t", "finish_reason": "length"}},
+            [row("a", thoughts="t", truncated=True)],
+        ),
+        ("raw", {"raw": {"error": {"message": "Why"}}}, [row(None, error="request_failed")]),
+        ("raw", {"raw": json.dumps(chat(content="a", reasoning="t"))}, [row("a", thoughts="t")]),
+        ("typo", {"raw": "a", "finish_reason": "stop"}, [row(None, error="no_reply")]),
+    ],
+)
+def test_text_field_reads_what_stands_around_it(path, record, expected, rows_of):
+    assert rows_of(log(record), "id index thoughts answer truncated tool_calls", text_field=path) == expected
 
 
 def test_keep(rows_of):
