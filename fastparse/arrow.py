@@ -26,9 +26,7 @@ def parse_column(
     """One struct for each reply, and null for a null. `json` is JSON text; `options` are those of `fastparse.parse`."""
     row_options = _options(fields, tags, options)
     column = replies if isinstance(replies, pa.Array | pa.ChunkedArray) else pa.chunked_array(replies)
-    if getattr(column.type, "value_type", None) in TEXT_TYPES and pa.types.is_dictionary(column.type):
-        column = column.cast(pa.large_string())
-    if column.type not in TEXT_TYPES:
+    if (column.type.value_type if pa.types.is_dictionary(column.type) else column.type) not in TEXT_TYPES:
         raise TypeError(f"expected a column of strings, not of {column.type}")
     maker, schema = RowMaker(row_options), schema_for(row_options)
     structs = [pa.array([], pa.struct(schema))]

@@ -7,6 +7,7 @@ from libc.string cimport memchr
 from fastparse.batch._flat cimport FlatReader
 
 from fastparse.batch.decoding import decode_record, too_large
+from fastparse.batch.errors import UNREADABLE, Failure
 
 
 cdef inline Py_ssize_t line_end(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
@@ -46,12 +47,15 @@ def decode_lines(bytes block not None, Py_ssize_t line, Py_ssize_t limit, FlatRe
 cdef class ValueSplitter:
     """Cut a stream into the items of its top-level arrays, and its other top-level values, without decoding them.
 
-    Only brackets and strings are tracked, so a broken item spoils no other unless its brackets do not balance.
+    Only brackets and strings are tracked, so a broken item spoils no other if its brackets balance. If they do not,
+    it ends before the next line that starts with `{` or `]` and is indented no further than the item was.
     """
 
     cdef Py_ssize_t limit, depth, held_size
     cdef list held  # the earlier blocks' share of the current value
-    cdef bint in_array, in_value, in_string, escaped
+    cdef Py_ssize_t indent, value_indent  # of this line, and of the one on which the value began
+    cdef uint8_t opener, previous  # the value's first byte, and the last one outside its strings
+    cdef bint in_array, in_value, in_string, escaped, past_indent, lacks_quote
 
     def __init__(self, Py_ssize_t limit):
         self.limit = limit
@@ -65,6 +69,16 @@ cdef class ValueSplitter:
         cdef list records = []
         for at in range(len(block)):
             ch = s[at]
+            if ch == c'\n':
+                self.indent, self.past_indent = 0, False
+                self.lacks_quote |= self.in_string
+            elif not self.past_indent:
+                if ch <= c' ' or (ch == c'[' and not self.in_value and not self.in_array):
+                    self.indent += 1
+                else:
+                    self.past_indent = True
+                    if self.depth and self.starts_afresh(ch):
+                        records.append(self.finish(block[start:at]))
             if self.in_string:
                 # No string holds a raw line break, so one that lacks its quote is taken to end there.
                 self.in_string = ch != c'\n' and (self.escaped or ch != c'"')
@@ -78,6 +92,8 @@ cdef class ValueSplitter:
             elif ch > c' ':
                 if not self.in_value:
                     self.in_value, start = True, at
+                    self.opener, self.value_indent = ch, self.indent
+                self.previous = ch
                 if ch == c'"':
                     self.in_string = True
                 elif ch == c'{' or ch == c'[':
@@ -92,9 +108,20 @@ cdef class ValueSplitter:
 
     def close(self):
         """The last record, if the stream ended in one, and whether an array is still open after a whole item."""
+        if self.depth:
+            cause = "the record never ends: a quote or bracket is missing, or the file is cut off"
+            return [Failure(UNREADABLE, f"{cause}; the last {self.held_size:,} bytes are not read")], False
         if self.in_value:
             return [self.finish(b"")], False
         return [], self.in_array
+
+    cdef bint starts_afresh(self, uint8_t ch) noexcept:
+        """Whether the first byte of a line is outside the open value. Never so in valid JSON."""
+        if (ch != c'{' and ch != c']') or self.indent > self.value_indent:
+            return False
+        if ch == c']' and self.indent == self.value_indent and self.depth > 1:
+            return False
+        return self.lacks_quote or (self.depth == 1 and self.opener == c'{' and self.previous != c':')
 
     cdef hold(self, bytes data):
         self.held_size += len(data)
@@ -104,5 +131,8 @@ cdef class ValueSplitter:
     cdef finish(self, bytes data):
         self.hold(data)
         record = too_large(self.limit) if self.held_size > self.limit else decode_record(b"".join(self.held))
-        self.held, self.held_size, self.in_value = [], 0, False
+        if isinstance(record, Failure):  # a missing quote may have run several records together
+            record = record._replace(message=f"{record.message}; {self.held_size:,} bytes are skipped")
+        self.held, self.held_size, self.depth = [], 0, 0
+        self.in_value = self.lacks_quote = False
         return record

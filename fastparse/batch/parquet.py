@@ -20,6 +20,7 @@ BATCH_BYTES = MIB
 MOST_BATCH_ROWS = 512  # a dictionary makes repeated text look small
 ROW_GROUP_BYTES = 8 * MIB
 DAMAGE = (pa.ArrowInvalid, OSError, UnicodeDecodeError)  # Arrow reports a corrupt page as an OSError
+BEYOND_PYTHON = (ValueError, OverflowError)  # nanoseconds, or a year past 9999
 
 
 def row_groups(source: Source) -> list[tuple[int, int]]:
@@ -47,11 +48,40 @@ def read_parquet(piece: Piece, on_read: Callable[[int], None]) -> Iterator[list[
             try:
                 for batch in _batches_of(table, group):
                     on_read(batch.nbytes)
-                    yield list(enumerate(batch.to_pylist(), line))
+                    yield list(enumerate(_records(batch), line))
                     line += batch.num_rows
             except DAMAGE as error:
                 yield [(line, Failure(UNREADABLE, f"rows {line} to {end - 1} are damaged ({error})"))]
             line = end
+
+
+def _records(batch: pa.RecordBatch) -> list[dict[str, Any]]:
+    names, columns = batch.schema.names, map(_values, batch.columns)
+    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
+
+
+def _values(column: pa.Array) -> list[Any]:
+    try:
+        return list(column.to_pylist())
+    except BEYOND_PYTHON:
+        return [_value(scalar) for scalar in column]
+
+
+def _value(scalar: pa.Scalar) -> Any:
+    """A time that Python's classes cannot hold becomes Arrow's text for it."""
+    try:
+        return scalar.as_py()
+    except BEYOND_PYTHON:
+        if isinstance(scalar, pa.StructScalar):
+            return {name: _value(item) for name, item in scalar.items()}
+        if isinstance(scalar, pa.ListScalar):
+            return _values(scalar.values)
+        if not pa.types.is_temporal(scalar.type):
+            raise
+    try:
+        return scalar.cast(pa.string()).as_py()
+    except pa.ArrowException:  # an unknown time zone, or a year out of range
+        return scalar.value
 
 
 def write_parquet(file: IO[bytes], blocks: Iterable[list[list[Any]]], options: Options) -> None:

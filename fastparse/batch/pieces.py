@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from fastparse.batch.compression import decompressing
+from fastparse.batch.compression import compression_in, decompressing
 from fastparse.batch.decoding import WRONG_ENCODING
 from fastparse.batch.errors import BatchError
 from fastparse.batch.inputs import Source, open_binary
@@ -15,7 +15,9 @@ CHUNK_BYTES = 1 << 17  # small enough that a chunk, its records and their rows s
 HEAD_BYTES = 1 << 16
 
 # An object spread over lines, or an array, unless it is only the first of several lines that each hold one.
-MULTILINE_JSON = re.compile(rb'\s*([{\[][ \t\r]*\n|\[(?=\s*[{\["\]])(?![^\n]*\][ \t\r]*\n\s*\[))')
+# No object starts with a bracket: that is a broken line, and then a record.
+MULTILINE_JSON = re.compile(rb'\s*(\{[ \t\r]*\n(?!\s*[{\[])|\[[ \t\r]*\n|\[(?=\s*[{\["\]])(?![^\n]*\][ \t\r]*\n\s*\[))')
+LONE_BRACE = re.compile(rb"\{\s*")
 WIDE_ENCODING = re.compile(rb"\xff\xfe|\xfe\xff|\x00\x00\xfe\xff|[^\x00]\x00[^\x00]\x00|\x00[^\x00]\x00[^\x00]")
 
 
@@ -53,8 +55,11 @@ def look_at_start(piece: Piece, chunks: Iterator[bytes]) -> tuple[str, Iterator[
     head = b""
     for chunk in chunks:
         head += chunk
-        if b"\n" in head.removeprefix(codecs.BOM_UTF8).lstrip() or len(head) >= HEAD_BYTES:
+        start = head.removeprefix(codecs.BOM_UTF8).lstrip()
+        if (b"\n" in start and not LONE_BRACE.fullmatch(start)) or len(head) >= HEAD_BYTES:
             break
+    if piece.line == 1 and (suffix := compression_in(head)):
+        raise DamageError(f"the data is compressed: decompress it first, or pass a file whose name ends in {suffix}")
     if piece.line == 1 and WIDE_ENCODING.match(head):
         raise DamageError(WRONG_ENCODING.message)
     is_multiline = not piece.source.format and MULTILINE_JSON.match(head.removeprefix(codecs.BOM_UTF8))

@@ -56,7 +56,11 @@ def read_table(lines: Iterator[bytes], limit: int) -> Iterator[tuple[int, int, d
         if header is None:
             header = _checked_header(cells, feed.failure)
         elif feed.failure or any(map(str.strip, cells)):
-            yield line, skipped + rows.line_num + 1, feed.failure or _record(header, cells)
+            record, last = feed.failure or _record(header, cells), skipped + rows.line_num
+            # An open quote may have swallowed rows, but to read them could make rows of the lines of one cell.
+            if isinstance(record, Failure) and last > line:
+                record = record._replace(message=f"{record.message}; lines {line} to {last} are not read")
+            yield line, last + 1, record
 
 
 def _find_header(lines: Iterator[bytes]) -> tuple[int, str, bytes]:

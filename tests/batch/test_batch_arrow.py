@@ -26,6 +26,11 @@ def test_layouts_chunks_slices_and_nulls(layout):
     assert parse_column(pa.chunked_array([array.slice(3), array.slice(0, 0), array])).to_pylist() == ROWS[3:] + ROWS
 
 
+def test_a_dictionary_of_views():
+    column = pa.DictionaryArray.from_arrays(pa.array([0, None, 2, 3], pa.uint32()), pa.array(TEXTS, pa.string_view()))
+    assert parse_column(column).to_pylist() == ROWS
+
+
 def test_a_long_column_and_a_dictionary():
     assert parse_column(pa.array(TEXTS * 1500).dictionary_encode()).to_pylist() == ROWS * 1500
 

@@ -120,10 +120,12 @@ def test_a_conversation_on_each_line(rows_of):
         ("a.jsonl", '{"text": "a"}\n' + "[" * 50_000 + '\n{"text": "c"}', (1, 2, 3)),
         ("a.json", '[{"text": "a"}, {"text": oops}, {"text": "c"}]', (1, 2, 3)),
         ("a.json", '[{"text": "a"}, {\n"text": "b\n}, {"text": "c"}]', (1, 2, 3)),
+        ("a.json", '[\n{"text": "a"},\n{"text": "b},\n{"text": "c"}\n]', (1, 2, 3)),
+        ("a.json", '[{"text": "a"},\n {"text": "b",\n {"text": "c"}]', (1, 2, 3)),
         ("a.csv", 'id,text\n1,"a\n"\n2,b,x\n3,c', (2, 4, 5)),
         ("a.csv", 'id,text\n1,a\n2,"b"x\n3,c', (2, 3, 4)),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_broken_record_is_one_error_row(name, content, lines, rows_of):
     expected = [(lines[0], "a", None), (lines[1], None, "unreadable"), (lines[2], "c", None)]
@@ -148,6 +150,61 @@ def test_a_record_over_the_limit(name, template, rows_of):
 @pytest.mark.parametrize("content", ['[{"text": "a"}', '[{"text": "a"},', '[{"text": "a"}, {"te'])
 def test_an_array_that_is_cut_off(content, rows_of):
     assert rows_of(save("a.json", content), "line answer") == [(1, "a", None), (2, None, "unreadable")]
+
+
+@pytest.mark.parametrize("chunk_bytes", [1, 1 << 17])
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('{\n{"text": "a"}\n', [(1, None, "unreadable"), (2, "a", None)]),
+        ('[\n  {"text": "a"},\n  {"text": "b}\n]', [(1, "a", None), (2, None, "unreadable")]),
+        ('[\n{\n"text": "a",\n"x":\n{\n"y": [\n{},\n{}\n]\n}\n}\n]', [(1, "a", None)]),
+    ],
+)
+def test_where_a_record_ends(content, expected, chunk_bytes, rows_of, monkeypatch):
+    monkeypatch.setattr("fastparse.batch.pieces.CHUNK_BYTES", chunk_bytes)
+    assert rows_of(save("a.json", content), "line answer") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        (
+            "a.csv",
+            'text\n"a\nb\nc\n',
+            "a.csv:2: the row's quotes do not match (unexpected end of data); lines 2 to 4 are not read",
+        ),
+        (
+            "a.json",
+            '[{"text":"b},{"text":"c"}]',
+            "a.json:1: the record never ends: a quote or bracket is missing, or the file is cut off; "
+            "the last 25 bytes are not read",
+        ),
+        (
+            "a.jsonl",
+            gzip.compress(b"{}"),
+            "a.jsonl:1: the data is compressed: decompress it first, or pass a file whose name ends in .gz",
+        ),
+    ],
+    ids=range(3),
+)
+def test_what_is_not_read_is_named(name, content, message, rows_of):
+    assert rows_of(save(name, content), "error") == [({"kind": "unreadable", "message": message},)]
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_an_archive_of_several_streams(suffix, rows_of):
+    a, b = (COMPRESSORS[suffix].compress(line) for line in (b"a\n", b"b\n"))
+    padding = b"" if suffix == ".zst" else bytes(4)
+    assert rows_of(save("a.log" + suffix, a + padding + b + padding), "answer") == [("a", None), ("b", None)]
+    assert rows_of(save("a.log" + suffix, a + b"?" + a[1:] + b), "answer") == [("a", None), (None, "unreadable")]
+
+
+def test_times_that_python_cannot_hold(rows_of):
+    pa, pq = import_module("pyarrow"), import_module("pyarrow.parquet")
+    far = pa.array([[{"at": 1 << 62}]], pa.list_(pa.struct({"at": pa.timestamp("us")})))
+    pq.write_table(pa.table({"text": ["a"], "fine": pa.array([1], pa.timestamp("ns")), "far": far}), "a.parquet")
+    assert rows_of("a.parquet", "answer") == [("a", None)]
 
 
 def test_two_columns_of_one_name(rows_of):
