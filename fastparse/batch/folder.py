@@ -3,12 +3,15 @@
 part-000000.jsonl             whole, or absent
 .fastparse/run.json           the inputs and options that the parts belong to
 .fastparse/part-000000.json   the part's counts, written before the part appears
+.fastparse/lock               locked by the run that is writing
 _SUCCESS                      there when every part is
 """
 
+import errno
 import json
 import os
 import shutil
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +27,7 @@ from fastparse.batch.options import Options
 from fastparse.batch.summary import Summary
 
 STATE_FORMAT = 1  # raise it with any change to these files, or to how the plan cuts shards
+FLAGS = {"tags": "tag", "repair": "no-repair", "max_record_bytes": "max-record-mib", "shard_bytes": "shard-mib"}
 
 
 class Folder:
@@ -44,13 +48,18 @@ class Folder:
             "inputs": [[source.name, source.size, source.version or os.urandom(8).hex()] for source in sources],
             "options": {**asdict(options), "output_format": self.output_format, "shard_bytes": shard_bytes},
         }
-        self._claim(json.loads(json.dumps(run, default=repr)))
-        for leftover in self.state.glob("scratch-*"):
-            shutil.rmtree(leftover, ignore_errors=True)
-        (self.path / "_SUCCESS").unlink(missing_ok=True)
-        with TemporaryDirectory(prefix="scratch-", dir=self.state) as scratch:
-            yield Path(scratch)
-        (self.path / "_SUCCESS").touch()
+        is_new = not (self.state / "run.json").exists()
+        if is_new and self.path.exists() and any(not file.name.startswith(".") for file in self.path.iterdir()):
+            raise UsageError(f"{self.path} holds other files: name a new or empty folder")
+        self.state.mkdir(parents=True, exist_ok=True)
+        with self._lock():
+            self._claim(json.loads(json.dumps(run, default=repr)))
+            for leftover in self.state.glob("scratch-*"):
+                shutil.rmtree(leftover, ignore_errors=True)
+            (self.path / "_SUCCESS").unlink(missing_ok=True)
+            with TemporaryDirectory(prefix="scratch-", dir=self.state) as scratch:
+                yield Path(scratch)
+            (self.path / "_SUCCESS").touch()
 
     def earlier_summary(self, number: int) -> Summary | None:
         """The counts of a part that an earlier run finished."""
@@ -68,22 +77,44 @@ class Folder:
     def _files(self, number: int) -> tuple[Path, Path]:
         return self.path / f"part-{number:06}.{self.output_format}", self.state / f"part-{number:06}.json"
 
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        """The lock ends with this process, however that ends: unlike `flock`, no worker inherits it."""
+        with (self.state / "lock").open("ab") as file:
+            try:
+                if sys.platform == "win32":
+                    import msvcrt
+
+                    msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+                else:
+                    import fcntl
+
+                    fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                if error.errno in (errno.EACCES, errno.EAGAIN):  # any other: this file system has no locks
+                    raise UsageError(f"another run is writing to {self.path}") from None
+            yield
+
     def _claim(self, run: dict[str, Any]) -> None:
         record = self.state / "run.json"
         if not record.exists():
-            if self.path.exists() and any(not file.name.startswith(".") for file in self.path.iterdir()):
-                raise UsageError(f"{self.path} holds other files: name a new or empty folder")
-            self.state.mkdir(parents=True, exist_ok=True)
             _save(run, record)
             return
         try:
             earlier = dict(json.loads(record.read_bytes()))
         except (ValueError, TypeError):
             earlier = {}
-        if differing := next((key for key in run if run[key] != earlier.get(key)), None):
+        if differing := _difference(run, earlier):
+            if differing == "options" and isinstance(earlier.get(differing), dict):
+                name = _difference(run[differing], earlier[differing]) or differing
+                differing = "--" + FLAGS.get(name, name.replace("_", "-"))
             raise UsageError(
                 f"{self.path} holds parts of another run (not the same {differing}): name another folder, or delete it"
             )
+
+
+def _difference(now: dict[str, Any], earlier: dict[str, Any]) -> str | None:
+    return next((key for key in now if now[key] != earlier.get(key)), None)
 
 
 def _save(value: object, path: Path) -> None:

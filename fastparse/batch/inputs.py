@@ -94,10 +94,11 @@ def _local_files(name: str, skipped_folder: Path | None) -> Iterator[tuple[str, 
     else:
         matches = glob.glob(name, recursive=True)  # noqa: PTH207 - pathlib takes no absolute pattern
         files = [file for match in matches for file in (_files_under(match) if Path(match).is_dir() else [match])]
-    for file in sorted(set(files)):
+    outside = [file for file in files if not (skipped_folder and Path(file).resolve().is_relative_to(skipped_folder))]
+    if files and not outside:
+        raise UsageError(f"the output folder holds the inputs ({name}): name another with -o")
+    for file in sorted(set(outside)):
         path = Path(file).absolute()
-        if skipped_folder and path.resolve().is_relative_to(skipped_folder):
-            continue
         if not os.access(path, os.R_OK):
             raise UsageError(f"{file} cannot be read")
         status = path.stat()

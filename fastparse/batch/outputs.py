@@ -22,6 +22,8 @@ def format_for(file: Path | None, chosen: str | None) -> str:
     name = file.name.lower() if file else ""
     if chosen is None and UNWRITTEN_SUFFIXES.intersection(Path(name).suffixes[-2:]):
         raise UsageError(f"{file}: rows are written as JSON Lines or Parquet; name the output .jsonl or .parquet")
+    if (suffix := compression_of(name)) and name.removesuffix(suffix).endswith(".parquet"):
+        raise UsageError(f"{file}: Parquet is compressed already; leave out {suffix}")
     chosen = chosen or ("parquet" if name.endswith(".parquet") else f"jsonl{compression_of(name) or ''}")
     if chosen not in OUTPUT_FORMATS:
         raise UsageError(f"no output format is named {chosen!r}: choose from {', '.join(OUTPUT_FORMATS)}")

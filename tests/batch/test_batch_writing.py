@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import subprocess
 from collections import Counter
 from importlib import import_module
 from pathlib import Path
@@ -106,6 +107,24 @@ def test_an_input_is_never_overwritten(write_log):
     assert log.read_bytes() == before
 
 
+def test_the_folder_of_the_inputs_is_no_output(write_log):
+    write_log("log.jsonl", 1)
+    with pytest.raises(UsageError, match="the output folder holds the inputs"):
+        run(".", "./")
+
+
+def test_a_second_run_leaves_a_live_folder_alone(write_log, command):
+    outcomes = []
+
+    def run_again(_done, _total):
+        second = subprocess.run([*command, "log.jsonl", "-o", "parts/"], capture_output=True, check=False)
+        outcomes.append((second.returncode, b"another run is writing" in second.stderr))
+
+    run(write_log("log.jsonl", 5), "parts/", progress=run_again)
+    assert outcomes == [(2, True)]
+    assert joined("parts") == expected_rows("log.jsonl")
+
+
 def test_a_run_that_stops_leaves_the_old_output(write_log):
     def interrupt(done, _total):
         if done > 50_000:
@@ -134,11 +153,18 @@ def test_resuming_redoes_only_the_missing_parts(write_log):
 
 
 @pytest.mark.parametrize(
-    "change", [{"fields": ["id"]}, {"pick": "last"}, {"type": dict}, {"shard_bytes": 99}, {"output_format": "parquet"}]
+    ("change", "flag"),
+    [
+        ({"fields": ["id"]}, "--fields"),
+        ({"pick": "last"}, "--pick"),
+        ({"type": dict}, "--type"),
+        ({"shard_bytes": 99}, "--shard-mib"),
+        ({"output_format": "parquet"}, "--output-format"),
+    ],
 )
-def test_parts_made_with_other_options_are_refused(change, write_log):
+def test_parts_made_with_other_options_are_refused(change, flag, write_log):
     run(write_log("log.jsonl", 5), "parts/")
-    with pytest.raises(UsageError, match="not the same options"):
+    with pytest.raises(UsageError, match=f"not the same {flag}"):
         run("log.jsonl", "parts/", **change)
 
 
@@ -156,6 +182,7 @@ def test_parts_of_other_inputs_or_of_another_format_version_are_refused(write_lo
     ("call", "message"),
     [
         ({"output": "rows.csv"}, "JSON Lines or Parquet"),
+        ({"output": "rows.parquet.gz"}, "leave out .gz"),
         ({"output": "missing/rows.jsonl"}, "not a folder that can be written to"),
         ({"output": "s3://bucket/rows.jsonl"}, "local or mounted"),
         ({"output": "notes/"}, "holds other files"),
