@@ -41,3 +41,19 @@ def test_json_streams():
 
 def test_json_stream_that_is_cut_off_fails():
     assert converse("json --stream", [b'{"a": "x']) == (1, [{"a": "x"}])
+
+
+def test_think_reports_a_thought_that_is_cut_off():
+    assert converse("think --stream", [b"<think>Hm"]) == (
+        0,
+        [{"kind": "thought", "text": "Hm"}, {"kind": "truncated", "text": ""}],
+    )
+
+
+def test_a_closed_pipe_ends_quietly():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([COMMAND, "think", "--stream"], **pipes) as process:
+        process.stdout.close()
+        process.stdin.write(b"Yes")
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)

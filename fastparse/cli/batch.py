@@ -11,11 +11,7 @@ import click
 from fastparse.batch.errors import BatchError, UsageError
 from fastparse.batch.options import ENGINES, FIELDS, FORMATS, OUTPUT_FORMATS, SHARD_BYTES, Options
 from fastparse.cli import options
-
-EXIT_SOME_UNREAD = 1
-EXIT_STOPPED = 3
-EXIT_INTERRUPTED = 130  # the shell's convention: 128 plus the signal's number
-EXIT_PIPE_CLOSED = 141
+from fastparse.cli.exits import EXIT_INTERRUPTED, EXIT_SOME_UNREAD, EXIT_STOPPED, exit_on_closed_pipe
 
 
 @click.command(epilog=f"Fields: {', '.join(FIELDS)}.")
@@ -54,8 +50,7 @@ def batch(inputs: tuple[str, ...], output: str | None, fields: str, quiet: bool,
     except UsageError as error:
         raise click.UsageError(str(error)) from None
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would complain
-        sys.exit(EXIT_PIPE_CLOSED)
+        exit_on_closed_pipe()
     except (KeyboardInterrupt, BatchError, OSError) as error:
         interrupted = isinstance(error, KeyboardInterrupt)
         advice = " The same command resumes the run." if output and os.path.isdir(output) else ""  # noqa: PTH112

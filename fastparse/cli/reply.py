@@ -12,6 +12,7 @@ import click
 import fastparse
 from fastparse.batch._encode import on_one_line, to_json
 from fastparse.cli import options
+from fastparse.cli.exits import exit_on_closed_pipe
 
 # A parser's message names the keyword that would help; here it is a flag.
 COMMAND_WORDS = {
@@ -47,6 +48,8 @@ def reads_a_reply(command: Callable[..., None]) -> Callable[..., None]:
     def read_and_run(file: io.BufferedIOBase, encoding: str, **keywords: Any) -> None:
         try:
             command(_decoded(file, encoding), **keywords)
+        except BrokenPipeError:
+            exit_on_closed_pipe()
         except fastparse.ParseError as error:
             message = str(error)
             for library_words, command_words in COMMAND_WORDS.items():
@@ -114,12 +117,13 @@ def tags(chunks: Iterator[str], names: tuple[str, ...], raw: tuple[str, ...]) ->
 @options.reasoning
 def think(chunks: Iterator[str], stream: bool, **keywords: Any) -> None:
     """Print a reply's thoughts and its answer."""
-    parts: fastparse.Response | fastparse.ThinkAnswer
     if stream:
         reply = fastparse.Stream(**keywords)
         for event in reply.events(chunks):
             _print(to_json({"kind": event.kind, "text": event.text}))
-        parts = reply.close()
+        parts = fastparse.extract_think_answer(reply.close().text, **keywords)
+        if parts.truncated:
+            _print(to_json({"kind": "truncated", "text": ""}))
     else:
         parts = fastparse.extract_think_answer("".join(chunks), **keywords)
         _print(to_json({"thoughts": parts.thoughts, "answer": parts.answer, "truncated": parts.truncated}))
