@@ -32,13 +32,19 @@ class Values:
         return [] if snapshot is None else self._send(snapshot)
 
     def at_end(self, reply: str) -> list[Any]:
-        return self._send(self._parse(reply))
+        value = self._parse(reply)
+        # To Python 1, 1.0 and True are equal. Only the last value is worth the cost of telling them apart.
+        return self._send(value) if repr(value) == repr(self._sent) else self._replace(value)
 
     def _send(self, value: Any) -> list[Any]:
-        if value == self._sent:
-            return []
+        return [] if value == self._sent else self._replace(value)
+
+    def _replace(self, value: Any) -> list[Any]:
         previous, self._sent = self._sent, value
-        return [list(operations(previous, value)) if self._diff else value]
+        if not self._diff:
+            return [value]
+        patch = list(operations(previous, value))
+        return [patch] if patch else []
 
 
 class Models(Values):

@@ -236,3 +236,10 @@ def test_validation_in_a_stream_grows_linearly():
         return sum(validated)
 
     assert characters_validated(20_000) < 12 * characters_validated(2_000)
+
+
+def test_a_correction_that_python_takes_for_equal_is_streamed():
+    reply = '{"a":1}\nCorrection: {"a":true}'
+    assert json.dumps(last_streamed(JsonOutputParser(), reply)) == '{"a": true}'
+    patches = [step for patch in stream(JsonOutputParser(diff=True), reply) for step in patch]
+    assert json.dumps(jsonpatch.apply_patch(None, patches)) == '{"a": true}'
