@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import pytest
 
-TURNS = 9
 SECONDS_PER_CONTESTANT = 1.5  # in one race; a contestant that has used them sits out its remaining turns
 
 
@@ -51,11 +50,11 @@ class Lap(NamedTuple):
     errors: int
 
 
-def schedule(races: Iterable[Race]) -> Iterator[Any]:
+def schedule(races: Iterable[Race], turns: int) -> Iterator[Any]:
     """Pytest parameters in which contestants alternate and each starts in turn, so that drift hits all alike."""
     for race in races:
         contestants = race.contestants
-        for number in range(TURNS):
+        for number in range(turns):
             first = number % len(contestants)
             for contestant in contestants[first:] + contestants[:first]:
                 yield pytest.param(Turn(race, contestant), id=f"{race}-{contestants.index(contestant)}-{number}")

@@ -32,7 +32,7 @@ def fault_of(cell: Cell, contestant: Contestant) -> str | None:
         return str(error)
 
 
-@pytest.mark.parametrize("turn", list(schedule(CELLS)))
+@pytest.mark.parametrize("turn", list(schedule(CELLS, turns=9)))
 def test_speed(turn, take_turn):
     if fault := fault_of(*turn):
         (pytest.fail if turn.contestant.role == "ours" else pytest.skip)(fault)

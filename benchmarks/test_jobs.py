@@ -11,7 +11,7 @@ def replies_of(replies_by_kind):
     return cache(lambda job: job.select(replies_by_kind))
 
 
-@pytest.mark.parametrize("turn", list(schedule(JOBS)))
+@pytest.mark.parametrize("turn", list(schedule(JOBS, turns=31)))
 def test_speed(turn, replies_of, take_turn):
     replies = replies_of(turn.race)
     assert replies, f"none of the replies suits the job: {turn.race}"

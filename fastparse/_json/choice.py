@@ -1,6 +1,5 @@
 """Which of several candidates is the answer. Each rule removes some, and records why; none removes them all."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable
 from itertools import pairwise
@@ -20,7 +19,7 @@ PICKS: dict[str, Callable[[list[Reading]], Reading]] = {
     "largest": lambda tied: max(tied, key=lambda reading: reading.end - reading.start),
 }
 _PLACES_LISTED = 4
-_PRESENTS = re.compile(r"(?:[:：是为]|\b(?:is|be|meant))[\s*`]*$").search  # as opposed to mentioning it in passing
+_PRESENTS = (":", "：", "是", "为", " is", " be", " meant")  # as opposed to mentioning a value in passing
 
 
 def _without(readings: list[Reading], losers: list[Reading], reason: str) -> list[Reading]:
@@ -66,7 +65,8 @@ def _promote_corrections(readings: list[Reading], text: str) -> None:
     """A value that takes the place of an earlier one is its equal, whatever its own setting."""
     for earlier, later in pairwise(readings):
         if earlier.setting > later.setting >= SENTENCE_SETTING and text[earlier.start] == text[later.start]:
-            is_presented = later.setting > SENTENCE_SETTING or _PRESENTS(text, max(later.start - 16, 0), later.start)
+            lead_in = text[max(later.start - 16, 0) : later.start].rstrip(" \t\r\n*`")
+            is_presented = later.setting > SENTENCE_SETTING or lead_in.endswith(_PRESENTS)
             if is_presented and any(signal_between(text, earlier.end, later.start)):
                 later.setting = earlier.setting
 

@@ -3,6 +3,7 @@
 cimport cython
 
 import re
+from functools import cache
 
 cdef frozenset SCHEMA_WORDS = frozenset({"type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"})
 cdef str BLANKS = r"string|str|number|integer|int|float|boolean|bool|array|object|<[^<>]+>|\.\.\.|…|_{2,}"
@@ -11,8 +12,13 @@ cdef tuple OTHER_PLACEHOLDERS = (
     r"your[ _]\w++(?:[ _]here)?|(?:insert|your) .* here|.* goes here|\w+_here",
     r"\w++(?: ?\| ?\w++)+",  # the choices
 )
-cdef object is_blank = re.compile(BLANKS, re.ASCII | re.IGNORECASE).fullmatch
-cdef object is_placeholder = re.compile("|".join((BLANKS, *OTHER_PLACEHOLDERS)), re.ASCII | re.IGNORECASE).fullmatch
+
+
+@cache
+def _matcher(bint only_blanks):
+    patterns = (BLANKS,) if only_blanks else (BLANKS, *OTHER_PLACEHOLDERS)
+    return re.compile("|".join(patterns), re.ASCII | re.IGNORECASE).fullmatch
+
 
 cdef enum:
     LONGEST_PLACEHOLDER = 200
@@ -52,12 +58,12 @@ cdef bint is_schema(object value) except -1:
 
 def echoes_prompt(value):
     """A JSON schema, or a template: every string is a placeholder, and nothing else holds data."""
-    return is_schema(value) or filling_of(value, is_placeholder) == FILLING_PLACEHOLDERS
+    return is_schema(value) or filling_of(value, _matcher(False)) == FILLING_PLACEHOLDERS
 
 
 def is_blank_form(value):
     """A template whose placeholders could hardly be data."""
-    return not is_schema(value) and filling_of(value, is_blank) == FILLING_PLACEHOLDERS
+    return not is_schema(value) and filling_of(value, _matcher(True)) == FILLING_PLACEHOLDERS
 
 
 def field_names(value):

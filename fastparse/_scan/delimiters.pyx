@@ -25,7 +25,7 @@ cdef add_anchor(Needles* needles, const Token* token):
     add_needle(needles, ord(chr(token.chars[token.anchor]).upper()[0]))
 
 
-cdef bint could_be(uint32_t lower_case, uint32_t slot):
+cdef inline bint could_be(uint32_t lower_case, uint32_t slot) noexcept:
     """Whether a character with these low bits can be a form of this one."""
     if lower_case < 128:
         return folded(slot) == lower_case

@@ -60,7 +60,8 @@ cdef inline Py_ssize_t checked_length(object text) except -1:
 
 cdef inline void* grown(void* items, Py_ssize_t* capacity, size_t item_size) except NULL:
     """Grow an array; on failure the old one stays valid and its owner frees it."""
-    cdef Py_ssize_t wanted = max(capacity[0] * (4 if capacity[0] < 256 else 2), <Py_ssize_t>(SMALL_OBJECT // item_size))
+    cdef Py_ssize_t wanted = capacity[0] * 4 if capacity[0] < 64 else capacity[0] + capacity[0] // 8 + 64
+    wanted = max(wanted, <Py_ssize_t>(SMALL_OBJECT // item_size))
     items = PyMem_Realloc(items, wanted * item_size)
     if items == NULL:
         raise MemoryError
@@ -195,4 +196,6 @@ cdef inline str in_lower_case(object text):
         at += 1
     if at == n:
         return substring(text, 0, n)
+    if widest_of(text) < 128:
+        return str.lower(text)
     return "".join([chr(folded(ord(ch))) for ch in text])

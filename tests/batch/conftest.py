@@ -1,5 +1,6 @@
 import json
 import random
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -71,7 +72,10 @@ def start(command):
 
     def launch(*arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         started.append(subprocess.Popen([*command, *arguments], start_new_session=True, **pipes))
+        signal.signal(signal.SIGINT, inherited)
         return started[-1]
 
     yield launch
