@@ -20,7 +20,7 @@ START = "…"
 # What is repeated. An @ stands for a number that counts up; what stands before START comes only once.
 RUNS = (
     *("{", "[", '{"a":', '"', "\\", "`", "```\n"),
-    *("<", "<a>", "<a ", "<!--", "<tag@>", "</a>", "<a></b>", "<think>", "</think>"),
+    *("<", "<a>", "<a ", "<!--", "<tag@>", "List<T@> </x@>", "</a>", "<a></b>", "<think>", "</think>"),
     *(
         "<a>x ",
         "<a x='",

@@ -50,7 +50,7 @@ cdef inline Py_ssize_t* bucket(TagStack self, uint32_t hash_) noexcept:
 
 
 cdef int add_buckets(TagStack self) except -1:
-    cdef Py_ssize_t index, above = NOWHERE, wanted = self.capacity * 4
+    cdef Py_ssize_t index, above = NOWHERE, wanted = self.bucket_count * 16  # a power of two, for the mask
     cdef Py_ssize_t* buckets = <Py_ssize_t*>PyMem_Malloc(wanted * sizeof(Py_ssize_t))
     if buckets == NULL:
         raise MemoryError
@@ -75,7 +75,7 @@ cdef inline void chain(TagStack self, Py_ssize_t index) noexcept:
 
 
 cdef inline int push(TagStack self, const char_t* s, Mark* mark) except -1:
-    if self.count > self.bucket_count * 16:
+    if self.count > self.bucket_count * 8:
         add_buckets(self)
     mark.hash = <uint32_t>name_hash(s, mark.tag.name, HASH_SEED)
     mark.below, self.top = self.top, self.count - 1
