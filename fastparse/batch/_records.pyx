@@ -6,8 +6,9 @@ from libc.string cimport memchr
 
 from fastparse.batch._flat cimport FlatReader
 
+from fastparse.batch import errors
 from fastparse.batch.decoding import decode_record, too_large
-from fastparse.batch.errors import UNREADABLE, Failure
+from fastparse.batch.errors import Failure
 
 
 cdef inline Py_ssize_t line_end(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
@@ -110,7 +111,7 @@ cdef class ValueSplitter:
         """The last record, if the stream ended in one, and whether an array is still open after a whole item."""
         if self.depth:
             cause = "the record never ends: a quote or bracket is missing, or the file is cut off"
-            return [Failure(UNREADABLE, f"{cause}; the last {self.held_size:,} bytes are not read")], False
+            return [Failure(errors.UNREADABLE, f"{cause}; the last {self.held_size:,} bytes are not read")], False
         if self.in_value:
             return [self.finish(b"")], False
         return [], self.in_array
