@@ -18,7 +18,6 @@ cdef class Candidate:
     cdef readonly Py_ssize_t start
     cdef readonly Py_ssize_t end
     cdef readonly int setting
-    cdef readonly bint is_valid    # strict JSON as it stands
     cdef readonly Py_ssize_t fault_offset
     cdef Stage stage
     cdef Fault fault

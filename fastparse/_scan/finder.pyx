@@ -90,8 +90,7 @@ cdef inline bint take_as_valid(Finder self, const char_t* s, Py_ssize_t start, W
 
 cdef int pass_prose(Finder self, const char_t* s, Span span) except -1:
     cdef Progress* read = &self.mender.now
-    if read.contents.has_member or (read.stage == STAGE_WHOLE and not read.has_bare_value) or (
-            read.has_bare_key and read.stage == STAGE_WHOLE):
+    if read.contents.has_member or (read.stage == STAGE_WHOLE and (read.has_bare_key or not read.has_bare_value)):
         self.position = span.end
         return 0
     self.position = span.start + 1
@@ -111,8 +110,7 @@ cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start):
     if found.balance == BALANCE_TOO_DEEP:
         too_deep(self.text, found.end)
     start_mending(&self.mender, start)
-    cdef bint is_valid = take_as_valid(self, s, start, found, n)
-    if not is_valid:
+    if not take_as_valid(self, s, start, found, n):
         in_backticks = is_quoted(&self.quotes, s, start, start + 1, n) and self.quotes.mark == c'`' and (
             self.quotes.latest.start > skip_space(s, self.scene.piece.start, start))
         mend(&self.mender, s, self.quotes.latest.end if in_backticks else n, True)
@@ -137,7 +135,6 @@ cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start):
     cdef Candidate candidate = Candidate.__new__(Candidate)
     candidate.reply, candidate.start, candidate.end, candidate.setting = self.text, span.start, span.end, setting
     candidate.stage, candidate.fault, candidate.fault_offset = read.stage, read.fault, read.at
-    candidate.is_valid = read.stage == STAGE_WHOLE and not read.edit_count
     if read.edit_count:
         candidate.edits, candidate.edit_count = self.mender.edits, read.edit_count
         self.mender.edits, self.mender.capacity = NULL, 0

@@ -52,18 +52,26 @@ class Stream(Driver):
         partial: bool = False,
         pick: Pick | None = None,
     ) -> None:
-        self._reasoning: dict[str, Any] = {"delimiters": frozen(delimiters), "starts_in_thought": starts_in_thought}
-        self._settings: dict[str, Any] = {"type": type, "repair": repair, "partial": partial, "pick": pick}
+        pairs = frozen(delimiters)
+        self._parse = partial_call(
+            parse,
+            delimiters=pairs,
+            starts_in_thought=starts_in_thought,
+            type=type,
+            repair=repair,
+            partial=partial,
+            pick=pick,
+        )
         self._response: Response | None = None
         names = (tags,) if isinstance(tags, str) else tuple(dict.fromkeys(tags))
         wants_list = options_of(type, repair, partial, pick).shape.wants_list
-        super().__init__(table_for(self._reasoning["delimiters"]), starts_in_thought, names, _GivesWay(), wants_list)
+        super().__init__(table_for(pairs), starts_in_thought, names, _GivesWay(), wants_list)
 
     def finish(self) -> list[Event]:
         """End the reply, and return the events that were still held back."""
         events = self._end()
         if self._response is None:
-            self._response = parse(self._text(), **self._reasoning, **self._settings)
+            self._response = self._parse(self._text())
             self._settle_json(partial_call(_plain_value, self._response))
         return events
 

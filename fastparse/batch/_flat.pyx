@@ -11,6 +11,7 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr, memcmp, memcpy
 
+from fastparse._scan.escapes cimport hex_value
 from fastparse._scan.text cimport PyUnicode_New, data_of, is_digit
 
 
@@ -75,18 +76,10 @@ cdef Py_ssize_t after_scalar(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) no
 
 
 cdef inline int escaped_unit(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
-    """The UTF-16 unit that a `u` escape stands for."""
-    cdef int unit = 0
-    cdef Py_ssize_t digit
-    cdef uint8_t ch
+    """The UTF-16 unit that a `u` escape stands for; negative if none is here."""
     if end - at < 6 or s[at] != c'\\' or s[at + 1] != c'u':
         return GIVE_UP
-    for digit in range(at + 2, at + 6):
-        ch = s[digit]
-        if not (is_digit(ch) or c'a' <= ch | 32 <= c'f'):
-            return GIVE_UP
-        unit = unit * 16 + (ch & 15) + 9 * (ch >> 6)
-    return unit
+    return hex_value(s, at + 2, 4, end)
 
 
 cdef inline char* put_utf8(char* out, int ch) noexcept nogil:
