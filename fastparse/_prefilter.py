@@ -8,5 +8,6 @@ import regex
 
 search_tag = regex.compile(r"<[\p{L}_!]").search
 
-# An opening bracket, unless what follows can only close something else or end a clause.
-search_bracket = regex.compile(r"[{\[](?![)=;&|^%?])").search
+# An opening bracket, unless what follows can only close something else or end a clause. A look-ahead would
+# double the cost of a call, so the pattern takes that character, and misses a bracket that ends the text.
+search_bracket = regex.compile(r"[{\[][^)=;&|^%?]").search

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ._delimiters import DEFAULT_TABLE, Delimiters, frozen, table_for
-from ._json.answer import DEFAULT_OPTIONS, Pick, answer_among, options_of
+from ._delimiters import Delimiters, frozen, table_for
+from ._json.answer import DEFAULT_OPTIONS, Pick, answer_among
 from ._json.readings import Options
 from ._scan.candidate import Candidate, JsonMatch
 from ._scan.finder import candidates_of
@@ -20,8 +20,6 @@ class Response:
 
     # Defaults on the class, so that making a response sets only what differs.
     _settings: dict[str, Any] = {}  # noqa: RUF012
-    _table = DEFAULT_TABLE
-    _starts_in_thought = False
     _options: Options = DEFAULT_OPTIONS
     _reply: Splitter | None = None
     _found: list[Candidate] | None = None
@@ -37,20 +35,21 @@ class Response:
         self.text = text
         if settings:
             self._settings = settings
-            self._table = table_for(settings["delimiters"])
-            self._starts_in_thought = settings["starts_in_thought"]
-            self._options = options_of(settings["type"], settings["repair"], settings["partial"], settings["pick"])
+            self._options = Options(
+                table_for(settings["delimiters"]),
+                *[settings[name] for name in ("starts_in_thought", "type", "repair", "partial", "pick")],
+            )
 
     def _split(self) -> Splitter:
         if self._reply is None:
-            self._reply = split(self.text, self._table, self._starts_in_thought)
+            self._reply = split(self.text, self._options.table, self._options.starts_in_thought)
         return self._reply
 
     def _candidates(self) -> list[Candidate]:
         if self._found is None:
-            wants_list, repair = self._options.shape.wants_list, self._options.repair
+            options = self._options
             self._found = candidates_of(
-                self.text, self._table, self._starts_in_thought, wants_list, repair, self._reply
+                self.text, options.table, options.starts_in_thought, options.wants_list, options.repair, self._reply
             )
         return self._found
 
@@ -70,11 +69,7 @@ class Response:
     def json(self) -> JsonMatch | None:
         """What `find_json` returns or raises."""
         if self._json is _UNREAD:
-            found = self._candidates()
-            if self._options is DEFAULT_OPTIONS and len(found) == 1 and found[0].is_whole:
-                self._json = found[0].match()
-            else:
-                self._json = answer_among(found, self.text, self._table, self._starts_in_thought, self._options)
+            self._json = answer_among(self._candidates(), self.text, self._options)
         return self._json
 
     @property
@@ -99,7 +94,8 @@ class Response:
         return bool(found and found[-1].is_cut_off) or tree_of_answer(self._split()).truncated
 
     def extract_tags(self, name: str, *, include_thoughts: bool = False, closed_only: bool = False) -> list[str]:
-        return extract(self.text, name, self._table, self._starts_in_thought, include_thoughts, closed_only)
+        table, starts_in_thought = self._options.table, self._options.starts_in_thought
+        return extract(self.text, name, table, starts_in_thought, include_thoughts, closed_only, self._reply)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Response, (self.text, self._settings)

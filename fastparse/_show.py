@@ -1,7 +1,6 @@
 """Draws a reply for a person. The reply's own text is never read as markup, and its control characters are shown."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import regex
@@ -10,9 +9,8 @@ from rich.panel import Panel
 from rich.text import Text
 from rich.tree import Tree
 
-from ._json.answer import readings_of
-from ._json.choice import choose
-from ._json.readings import Reading
+from ._json.choice import finalists
+from ._json.readings import readings_of
 from ._response import Response, parse
 from ._scan.candidate import JsonMatch
 from ._scan.nodes import Node
@@ -65,12 +63,11 @@ def _with_marks(text: str, match: JsonMatch) -> Text:
 
 def _json_panels(response: Response) -> Iterator[Panel]:
     text, options = response.text, response._options
-    readings = readings_of(response._candidates(), response._split(), options)
+    readings = readings_of(response._candidates(), text, options)
     if not readings:
         return
-    winner: Reading | None = None
-    with suppress(ParseError):
-        winner = choose(readings, response._split(), options)
+    tied = finalists(readings, text, options)
+    winner = tied[0] if len(tied) == 1 else None
     parts: list[RenderableType] = []
     if winner is not None:
         source = text[winner.start : winner.end]

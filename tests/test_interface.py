@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from samples import WIDTHS, any_reply
 
 import fastparse
+from fastparse._delimiters import DIALECTS
 from fastparse._scan.quoting import VECTOR_LEVEL
 
 REPLY = "<think>t</think><a k=v><b>x</b></a>\n{'n': 1}"
@@ -97,7 +98,7 @@ def test_width_does_not_matter(text):
 
 @pytest.mark.parametrize("character", ["x", *WIDTHS])
 def test_every_offset_within_a_vector(character):
-    for length in range(140):
+    for length in [*range(140), *range(2040, 2400)]:  # a long search goes on in strides
         run = character * length
         assert fastparse.parse_json(f'{run}\n["{run}\n{run}"]') == [f"{run}\n{run}"]
         assert fastparse.extract_all_jsons(f'{run}["{run}"]["{run}') == [f'["{run}"]']
@@ -105,12 +106,24 @@ def test_every_offset_within_a_vector(character):
         assert fastparse.extract_think_answer(f"{run}</think>{run}") == fastparse.ThinkAnswer(run, run)
 
 
+@pytest.mark.parametrize("character", ["x", "<", ":", *WIDTHS])
+@pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.openers[0])
+def test_the_sieve_passes_over_no_delimiter(dialect, character):
+    for length in [*range(140), *range(2040, 2240, 7)]:
+        run = character * length
+        reply = f"{run}.\n{dialect.openers[0].upper()} {run} {{}}\n[1]\n{dialect.closers[0]}\n[2]"
+        assert fastparse.parse_json(reply) == [2]
+
+
 def test_wide_characters_are_not_taken_for_their_bytes():
     lookalikes = "\u3c3c\u7b22\u225c\U00013c7b\u0a0a" * 20
     assert fastparse.parse_json(f'{lookalikes} {{"a": "{lookalikes}"}}') == {"a": lookalikes}
 
 
-@pytest.mark.parametrize("level", {"avx2": ["scalar", "sse2"], "scalar": []}.get(VECTOR_LEVEL, ["scalar"]))
+LEVELS = ["scalar", "neon"] if VECTOR_LEVEL == "neon" else ["scalar", "sse2", "avx2", "avx512"]
+
+
+@pytest.mark.parametrize("level", LEVELS[: LEVELS.index(VECTOR_LEVEL)])
 def test_lower_vector_levels(level):
     """The core's tests again, in a process that is held to a lower level."""
     environment = {**os.environ, "FASTPARSE_SIMD": level}
@@ -120,6 +133,7 @@ def test_lower_vector_levels(level):
         Path(__file__).with_name(f"test_{name}.py")
         for name in ("cases", "reasoning", "tags", "strict_json", "interface")
     ]
+    files.append(Path(__file__).parent / "batch" / "test_batch_codecs.py")
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not vector_levels", *files]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout

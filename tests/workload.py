@@ -7,9 +7,9 @@ from samples import WIDTHS
 
 import fastparse
 from fastparse.batch import shapes
-from fastparse.batch._encode import RowEncoder
+from fastparse.batch._encode import RowEncoder, to_json
 from fastparse.batch._flat import FlatReader
-from fastparse.batch._records import decode_lines
+from fastparse.batch._records import JsonLines
 from fastparse.batch._rows import RowMaker
 from fastparse.batch.options import Options
 
@@ -46,9 +46,11 @@ def stream(text):
 
 
 def batch(text):
-    line = RowEncoder(("id", "text")).encode([[[1], text]])
-    flat = FlatReader(shapes.TEXT_KEYS, shapes.ID_KEYS, shapes.telling_keys())
-    return RowMaker(Options()).make("file", decode_lines(line + line[:-5], 1, 1 << 20, flat)[0])
+    line = to_json({"id": 1, "text": text}).encode() + b"\n"
+    flat = FlatReader(shapes.TEXT_KEYS, shapes.ID_KEYS, shapes.telling_keys(), shapes.ENVELOPE_WORDS)
+    encoder = RowEncoder(Options().columns)
+    RowMaker(Options()).encode("file", JsonLines(line + line[:-5], 1, 1 << 20, flat), encoder)
+    return encoder.take()
 
 
 CALLS = {

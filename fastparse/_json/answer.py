@@ -6,52 +6,25 @@ from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 from .._delimiters import DEFAULT_TABLE, Delimiters, table_for
 from .._scan.candidate import Candidate, JsonMatch
-from .._scan.delimiters import DelimiterTable
 from .._scan.finder import candidates_of, sole_answer
-from .._scan.splitter import Splitter, split
-from ..errors import NoJsonError
-from .choice import PICKS, choose
-from .readings import Options, Reading, cut_off, read, scalars
-from .shapes import shape_of
+from ..errors import NoJsonError, ParseError
+from .choice import outcome_among
+from .readings import Options, readings_of
 
 T = TypeVar("T")
 Pick: TypeAlias = Literal["first", "last", "largest"]
 
+DEFAULT_OPTIONS = Options(DEFAULT_TABLE, False, None, True, False, None)
 _NO_JSON = (
     "the reply holds no JSON outside its thoughts; numbers in brackets within a sentence count only with type=list"
 )
 
 
-def options_of(wanted: Any, repair: bool, partial: bool, pick: str | None) -> Options:
-    if pick is not None and pick not in PICKS:
-        raise ValueError(f'pick must be "first", "last" or "largest", not {pick!r}')
-    return Options(shape_of(wanted), repair, partial, pick)
-
-
-DEFAULT_OPTIONS = options_of(None, repair=True, partial=False, pick=None)
-
-
-def readings_of(candidates: Sequence[Candidate], reply: Splitter, options: Options) -> list[Reading]:
-    readings = [read(candidate, options.shape) for candidate in candidates]
-    if options.shape.wants_scalar:
-        readings = sorted([*readings, *scalars(reply, options.shape)], key=lambda reading: reading.start)
-    return readings
-
-
-def answer_among(
-    candidates: Sequence[Candidate], text: str, table: DelimiterTable, starts_in_thought: bool, options: Options
-) -> JsonMatch | None:
-    if len(candidates) < 2 and not options.shape.wants_scalar:
-        return read(candidates[0], options.shape).result(text, options) if candidates else None
-    reply = split(text, table, starts_in_thought)
-    readings = readings_of(candidates, reply, options)
-    return choose(readings, reply, options).result(text, options) if readings else None
-
-
-def default_answer(candidates: Sequence[Candidate], text: str) -> JsonMatch | None:
-    if len(candidates) == 1 and (only := candidates[0]).is_cut_off:
-        raise cut_off(text, only.start, only.end, only.text)
-    return answer_among(candidates, text, DEFAULT_TABLE, False, DEFAULT_OPTIONS)
+def answer_among(candidates: Sequence[Candidate], text: str, options: Options) -> JsonMatch | None:
+    outcome = outcome_among(candidates, text, options)
+    if isinstance(outcome, ParseError):
+        raise outcome
+    return outcome
 
 
 def find_json(
@@ -68,10 +41,10 @@ def find_json(
     """`parse_json` with the value's place and repairs, and None in place of `NoJsonError`."""
     if type is None and pick is None and delimiters is None and repair and not (starts_in_thought or partial):
         found: JsonMatch | tuple[Candidate, ...] = sole_answer(text, DEFAULT_TABLE, True)
-        return default_answer(found, text) if isinstance(found, tuple) else found
-    table, options = table_for(delimiters), options_of(type, repair, partial, pick)
-    candidates = candidates_of(text, table, starts_in_thought, options.shape.wants_list, repair)
-    return answer_among(candidates, text, table, starts_in_thought, options)
+        return answer_among(found, text, DEFAULT_OPTIONS) if isinstance(found, tuple) else found
+    options = Options(table_for(delimiters), starts_in_thought, type, repair, partial, pick)
+    candidates = candidates_of(text, options.table, starts_in_thought, options.wants_list, repair)
+    return answer_among(candidates, text, options)
 
 
 @overload
@@ -118,7 +91,7 @@ def parse_json(
         found = sole_answer(text, DEFAULT_TABLE, False)
         if found.__class__ is not tuple:
             return found
-        match = default_answer(found, text) if found else None
+        match = answer_among(found, text, DEFAULT_OPTIONS) if found else None
     else:
         match = find_json(
             text,
@@ -144,10 +117,9 @@ def find_all_json(
     starts_in_thought: bool = False,
 ) -> list[JsonMatch]:
     """Every readable candidate outside the thoughts that fits `type`, in order. Cut-off ones are flagged."""
-    table, options = table_for(delimiters), options_of(type, repair, partial=True, pick=None)
-    reply = split(text, table, starts_in_thought)
-    candidates = candidates_of(text, table, starts_in_thought, options.shape.wants_list, repair, reply)
-    matches = (reading.match for reading in readings_of(candidates, reply, options))
+    options = Options(table_for(delimiters), starts_in_thought, type, repair, True, None)
+    candidates = candidates_of(text, options.table, starts_in_thought, options.wants_list, repair)
+    matches = (reading.match for reading in readings_of(candidates, text, options))
     return [match for match in matches if match and (repair or not match.repairs)]
 
 

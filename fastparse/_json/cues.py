@@ -3,20 +3,13 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
-
-class Cues(NamedTuple):
-    """Patterns in lower case."""
-
-    withdraws: str  # the earlier value; it starts a sentence anywhere between the two
-    announces: str  # the later value, in the sentence that leads into it
-    disowns: str  # the later value, in that sentence: it is only quoted
-
-
+# For each language, three patterns in lower case. The first withdraws the earlier value, and starts a sentence anywhere
+# between the two. The second announces the later value, in the sentence that leads into it. The third shows, in that
+# sentence, that the later value is only quoted.
 _RESULT = "answer|result|output|response|json|version|solution|format|verdict|object|list|one"
 CUES = {
-    "English": Cues(
+    "English": (
         r"(?:i'm |i am |my )?(?:sorry|apolog\w+)|oops|(?:but )?(?:wait|actually)[,.!:—]|my (?:mistake|bad)|scratch that"
         r"|i made an? (?:mistake|error)|on second thought|i meant|(?:that|this)(?:'s| is| was) (?:wrong|incorrect)"
         r"|let(?: me|'s) (?:fix|correct|redo|revise|try again)|correction[:.]",
@@ -24,46 +17,40 @@ CUES = {
         r"|(?:corrected|correction|revised|updated|fixed|final)\W*(?:json\W*)?$",
         r"original|previous|earlier|old |wrong|incorrect|your input|for (?:example|comparison)|e\.g\.|if |alternative",
     ),
-    "Chinese": Cues(
+    "Chinese": (
         "抱歉|对不起|不好意思|等等[，,]|更正[：:]",
         "最[终終]的?(?:答案|结果|結果|输出|輸出|回答|版本|json)|(?:更正|修正|纠正|糾正|改正|更新)[后後如：:]|正[确確]的?(?:答案|结果|输出)",
         "[正改新]前|原来|原本|原始|例如|如果",
     ),
-    "Japanese": Cues(
-        "すみません|申し訳|訂正します", "最終(?:的な)?(?:回答|答え|結果|出力)|訂正|正しくは", "元の|例えば"
-    ),
-    "Korean": Cues("죄송", r"최종\s*(?:답|결과|출력)|수정[된본]|정정", "원래|예를 들"),
-    "Russian": Cues(
+    "Japanese": ("すみません|申し訳|訂正します", "最終(?:的な)?(?:回答|答え|結果|出力)|訂正|正しくは", "元の|例えば"),
+    "Korean": ("죄송", r"최종\s*(?:답|결과|출력)|수정[된본]|정정", "원래|예를 들"),
+    "Russian": (
         "извините|простите",
         r"(?:окончательн|итогов|финальн|правильн|исправленн)\w+ (?:ответ|результат|вариант)|исправление",
         "исходн|например",
     ),
-    "Spanish": Cues(
-        "perdón|lo siento", "(?:respuesta|resultado) (?:final|correct[ao]|corregid[ao])|corrección", "por ejemplo"
+    "Spanish": (
+        "perdón|lo siento",
+        "(?:respuesta|resultado) (?:final|correct[ao]|corregid[ao])|corrección",
+        "por ejemplo",
     ),
-    "Portuguese": Cues("desculpe", "(?:resposta|resultado) (?:final|corret[ao]|corrigid[ao])|correção", "por exemplo"),
-    "French": Cues("désolée?|pardon", "(?:réponse|résultat|version) (?:finale?|correcte?|corrigée?)", "par exemple"),
-    "German": Cues(
-        "entschuldigung", "(?:endgültige|finale|richtige|korrigierte)s? (?:antwort|ergebnis|version)", "zum beispiel"
+    "Portuguese": ("desculpe", "(?:resposta|resultado) (?:final|corret[ao]|corrigid[ao])|correção", "por exemplo"),
+    "French": ("désolée?|pardon", "(?:réponse|résultat|version) (?:finale?|correcte?|corrigée?)", "par exemple"),
+    "German": (
+        "entschuldigung",
+        "(?:endgültige|finale|richtige|korrigierte)s? (?:antwort|ergebnis|version)",
+        "zum beispiel",
     ),
 }
 _REACH = 200  # characters at each end of the text between two values
 _SENTENCE_ENDS = (". ", "! ", "? ", "\n", "。", "！")
-_Search = Callable[[str], object]
 
-
-class Signal(NamedTuple):
-    """What the text between two values says."""
-
-    withdraws_earlier: bool
-    announces_later: bool
-
-
-_SILENT = Signal(withdraws_earlier=False, announces_later=False)
+# What the text between two values says. Announcing the later one withdraws the earlier.
+SILENT, WITHDRAWS_EARLIER, ANNOUNCES_LATER = range(3)
 
 
 @cache
-def _searches() -> tuple[_Search, _Search, _Search]:
+def _searches() -> tuple[Callable[[str], object], ...]:
     withdraws, announces, disowns = ("|".join(patterns) for patterns in zip(*CUES.values(), strict=True))
     return (
         re.compile(rf"[\n.!?。！，][\s*_(]*+(?:{withdraws})").search,
@@ -72,12 +59,14 @@ def _searches() -> tuple[_Search, _Search, _Search]:
     )
 
 
-def signal_between(text: str, start: int, end: int) -> Signal:
+def signal_between(text: str, start: int, end: int) -> int:
     gap = text[start:end] if end - start <= 2 * _REACH else text[start : start + _REACH] + text[end - _REACH : end]
     gap = gap.lower().rstrip().removesuffix("json").rstrip("` \t\r\n.。").lstrip("` \t\r\n,")
     if not gap:
-        return _SILENT
+        return SILENT
     lead_in = gap[max([gap.rfind(mark) for mark in _SENTENCE_ENDS]) + 1 :]
     withdraws, announces, disowns = _searches()
-    is_withdrawn = bool(withdraws("\n" + gap))
-    return Signal(is_withdrawn, not disowns(lead_in)) if is_withdrawn or announces(lead_in) else _SILENT
+    is_withdrawn = withdraws("\n" + gap)
+    if (is_withdrawn or announces(lead_in)) and not disowns(lead_in):
+        return ANNOUNCES_LATER
+    return WITHDRAWS_EARLIER if is_withdrawn else SILENT

@@ -56,17 +56,17 @@ cdef bint is_schema(object value) except -1:
     return all([isinstance(field, dict) and not SCHEMA_WORDS.isdisjoint(field) for field in fields.values()])
 
 
-def echoes_prompt(value):
+cpdef bint echoes_prompt(object value) except -1:
     """A JSON schema, or a template: every string is a placeholder, and nothing else holds data."""
     return is_schema(value) or filling_of(value, _matcher(False)) == FILLING_PLACEHOLDERS
 
 
-def is_blank_form(value):
+cdef bint is_blank_form(object value) except -1:
     """A template whose placeholders could hardly be data."""
     return not is_schema(value) and filling_of(value, _matcher(True)) == FILLING_PLACEHOLDERS
 
 
-def field_names(value):
+cdef frozenset field_names(object value):
     """The keys of an object, or of an array's first object."""
     if isinstance(value, list) and value:
         value = value[0]
@@ -77,13 +77,10 @@ def field_names(value):
 cdef class Identities:
     """Gives equal values the same identity, and remembers which lie inside another."""
 
-    cdef dict numbers
-    cdef readonly set nested
-
     def __cinit__(self):
         self.numbers, self.nested = {}, set()
 
-    cpdef object of(self, object value):
+    cdef object of(self, object value):
         if isinstance(value, str):
             return value
         if not isinstance(value, (dict, list)):

@@ -39,7 +39,6 @@ def _fit_list(match: JsonMatch) -> JsonMatch:
     return match
 
 
-ANY = Shape("JSON", "{[", lambda match: match)
 _DICT = Shape("dict", "{", _fit_dict)
 _LIST = Shape("list", "[", _fit_list, wants_list=True)
 
@@ -102,8 +101,6 @@ _remembered = lru_cache(maxsize=256)(_validated)
 
 
 def shape_of(wanted: Any) -> Shape:
-    if wanted is None:
-        return ANY
     if wanted is dict or wanted is list:
         return _DICT if wanted is dict else _LIST
     try:

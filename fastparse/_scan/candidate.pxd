@@ -1,6 +1,7 @@
 cimport cython
 
 from .mending cimport Edit, Fault, Stage
+from .text cimport Span
 
 cdef enum Setting:  # worst first
     PROSE
@@ -10,38 +11,41 @@ cdef enum Setting:  # worst first
     ON_OWN_LINES
     MARKED           # a json fence or an <answer> element
 
+cdef class JsonMatch
+
 
 @cython.final
 @cython.no_gc
 cdef class Candidate:
     cdef object reply
-    cdef readonly Py_ssize_t start
-    cdef readonly Py_ssize_t end
-    cdef readonly int setting
-    cdef readonly Py_ssize_t fault_offset
+    cdef Py_ssize_t start
+    cdef Py_ssize_t end
+    cdef int setting
+    cdef Py_ssize_t fault_offset
     cdef Stage stage
     cdef Fault fault
     cdef Edit* edits
     cdef Py_ssize_t edit_count
 
-    cpdef str text(self)
-    cpdef object value(self)
-    cpdef object match(self)
+    cdef inline str mended(self)
+    cdef inline bint decodes_in_place(self) noexcept
+    cdef object value(self)
+    cdef JsonMatch match(self)
 
 
 @cython.final
 cdef class JsonMatch:
     cdef readonly object value
-    cdef readonly str text
     cdef readonly bint truncated
-    cdef Py_ssize_t start
-    cdef Py_ssize_t end
+    cdef object source       # the text is cut from this when it is asked for
+    cdef Span within
+    cdef Span in_reply
     cdef Candidate repaired  # whose edits are listed when they are asked for
     cdef tuple listed
 
     cdef tuple kinds(self)
 
 
-cdef JsonMatch match_of(str json_text, object reply, Py_ssize_t start, Py_ssize_t end)
+cdef JsonMatch match_of(object reply, Span span)
 cdef object decode(object text, Py_ssize_t start, object reply, Py_ssize_t offset)
 cdef int too_deep(object reply, Py_ssize_t offset) except -1

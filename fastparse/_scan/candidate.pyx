@@ -4,9 +4,10 @@ cimport cython
 from cpython.mem cimport PyMem_Free
 
 from .mending cimport (
-    FIX_CONTROL_CHARACTER, STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, canonical, describe, edited, kinds_of, repairs_of,
+    FIX_CONTROL_CHARACTER, STAGE_CUT_OFF, edited, kinds_of, repairs_of,
 )
-from .text cimport MAX_DEPTH, substring
+from .slicing cimport narrowed, slice_of
+from .text cimport MAX_DEPTH, Span, choose_vector_level, length_of
 
 import sys
 from json import JSONDecodeError, JSONDecoder
@@ -14,12 +15,10 @@ from json import JSONDecodeError, JSONDecoder
 from ..errors import InvalidJsonError, LimitError
 from .places import place
 
+choose_vector_level()
+
 cdef extern from "Python.h":
     object PyObject_Call(object function, tuple arguments, void* keywords)  # the scanner wants a tuple in any case
-
-SENTENCE_SETTING = <int>IN_SENTENCE
-OWN_LINES_SETTING = <int>ON_OWN_LINES
-MARKED_SETTING = <int>MARKED
 
 cdef object scan_once = JSONDecoder().scan_once
 cdef object scan_with_controls = JSONDecoder(strict=False).scan_once
@@ -45,24 +44,30 @@ cdef int too_deep(object reply, Py_ssize_t offset) except -1:
     raise LimitError(f"brackets are nested more than {<int>MAX_DEPTH} deep at {place(reply, offset)}")
 
 
-cdef JsonMatch match_of(str json_text, object reply, Py_ssize_t start, Py_ssize_t end):
+cdef JsonMatch match_of(object reply, Span span):
     cdef JsonMatch match = JsonMatch.__new__(JsonMatch)
-    match.text, match.start, match.end = json_text, start, end
-    match.value = decode(json_text, 0, reply, start)
+    match.source, match.within, match.in_reply = reply, span, span
+    match.value = decode(reply, span.start, reply, span.start)
     return match
 
 
 @cython.final
+@cython.freelist(4)
 cdef class JsonMatch:
     """A value, its valid JSON text, where the reply had it, what was repaired, and whether it was cut off."""
 
-    def __init__(self, value, str text, span, repairs=(), bint truncated=False):
-        self.value, self.text, self.listed, self.truncated = value, text, tuple(repairs), truncated
-        self.start, self.end = span
+    def __init__(self, value, str text not None, span, repairs=(), bint truncated=False):
+        self.value, self.source, self.listed, self.truncated = value, text, tuple(repairs), truncated
+        self.within = Span(0, len(text))
+        self.in_reply.start, self.in_reply.end = span
+
+    @property
+    def text(self):
+        return "" if self.source is None else slice_of(self.source, self.within)
 
     @property
     def span(self):
-        return self.start, self.end
+        return self.in_reply.start, self.in_reply.end
 
     @property
     def repairs(self):
@@ -91,39 +96,40 @@ cdef class JsonMatch:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(4)
 cdef class Candidate:
     def __dealloc__(self):
         PyMem_Free(self.edits)
 
     @property
-    def is_whole(self):
-        return self.stage == STAGE_WHOLE
-
-    @property
     def is_cut_off(self):
         return self.stage == STAGE_CUT_OFF
 
-    @property
-    def problem(self):
-        """Why no repair is safe; None if one is."""
-        return describe(self.fault) if self.stage == STAGE_FAILED else None
+    cdef inline str mended(self):
+        return edited(self.reply, self.start, self.end, self.edits, self.edit_count)
 
-    cpdef str text(self):
-        if self.edit_count:
-            return canonical(edited(self.reply, self.start, self.end, self.edits, self.edit_count))
-        return substring(self.reply, self.start, self.end)
+    def text(self):
+        return narrowed(self.mended())
 
-    cpdef object value(self):
-        cdef Py_ssize_t index = 0
-        while index < self.edit_count and self.edits[index].kind == FIX_CONTROL_CHARACTER:
-            index += 1
-        if index == self.edit_count:  # the decoder reads raw control characters itself, sooner than their escapes
-            return run(scan_with_controls if index else scan_once, self.reply, self.start, self.reply, self.start)
-        return decode(edited(self.reply, self.start, self.end, self.edits, self.edit_count), 0, self.reply, self.start)
+    cdef inline bint decodes_in_place(self) noexcept:
+        """The decoder reads raw control characters itself, and sooner than their escapes."""
+        for index in range(self.edit_count):
+            if self.edits[index].kind != FIX_CONTROL_CHARACTER:
+                return False
+        return True
 
-    cpdef object match(self):
-        cdef JsonMatch match = match_of(self.text(), self.reply, self.start, self.end)
-        match.truncated = self.stage == STAGE_CUT_OFF
-        if self.edit_count:
-            match.repaired = self
+    cdef object value(self):
+        if not self.decodes_in_place():
+            return decode(self.mended(), 0, self.reply, self.start)
+        return run(scan_with_controls if self.edit_count else scan_once, self.reply, self.start, self.reply, self.start)
+
+    cdef JsonMatch match(self):
+        cdef Span span = Span(self.start, self.end)
+        if not self.edit_count:
+            return match_of(self.reply, span)
+        cdef JsonMatch match = JsonMatch.__new__(JsonMatch)
+        match.source = self.mended()
+        match.value = self.value() if self.decodes_in_place() else decode(match.source, 0, self.reply, self.start)
+        match.within, match.in_reply = Span(0, length_of(match.source)), span
+        match.truncated, match.repaired = self.stage == STAGE_CUT_OFF, self
         return match

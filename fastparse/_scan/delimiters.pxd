@@ -1,10 +1,10 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
+
+from .sieve cimport SLOTS, WINDOW, Sieve
 
 cdef enum:
     MAX_TOKENS = 64  # a set of tokens, or of dialects, is one 64-bit mask
-    WINDOW = 5       # the characters from one before a token's anchor to three after it
-    SLOTS = 128
     MAX_NEEDLES = 4
 
 cdef struct Needles:
@@ -28,7 +28,8 @@ cdef struct Token:
 cdef class DelimiterTable:
     cdef Token tokens[MAX_TOKENS]
     cdef uint64_t fits[WINDOW][SLOTS]
-    cdef uint8_t sieve[WINDOW][16]  # `fits` for the vector search: by four bits, and for eight groups of tokens
+    cdef Sieve sieve
+    cdef Sieve sieve_with_brackets
     cdef Needles all_anchors
     cdef uint64_t phrases
     cdef readonly frozenset tag_names

@@ -8,7 +8,8 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .text cimport char_at, folded, in_lower_case, is_alnum
+from .sieve cimport GROUPS, SLOTS, WINDOW, add_word, allows
+from .text cimport char_at, in_lower_case, is_alnum
 
 
 cdef add_needle(Needles* needles, uint32_t ch):
@@ -25,20 +26,13 @@ cdef add_anchor(Needles* needles, const Token* token):
     add_needle(needles, ord(chr(token.chars[token.anchor]).upper()[0]))
 
 
-cdef inline bint could_be(uint32_t lower_case, uint32_t slot) noexcept:
-    """Whether a character with these low bits can be a form of this one."""
-    if lower_case < 128:
-        return folded(slot) == lower_case
-    return is_alnum(lower_case) or lower_case % SLOTS == slot
-
-
 cdef int group_of(str text) except -1:
-    """Tokens that share a group let through mixtures of their characters, so those in a group start alike."""
+    """Tokens in a group of the sieve start alike. The last group is kept for brackets."""
     if is_alnum(ord(text[0])):
         return 0
     if len(text) < WINDOW:
         return 1
-    return 2 + ("</", "<|", "<t").index(text[:2]) if text[:2] in ("</", "<|", "<t") else 5 + ord(text[0]) % 3
+    return 2 + ("</", "<|", "<t").index(text[:2]) if text[:2] in ("</", "<|", "<t") else 5 + ord(text[0]) % 2
 
 
 @cython.final
@@ -54,6 +48,10 @@ cdef class DelimiterTable:
         self.tag_names = frozenset([text[1:len(text) - 1] for text in texts if text.startswith("<")])
         for index, text in enumerate(longest_first):
             self.add(index, text, group_of(text))
+        self.sieve.anchors = self.all_anchors.chars
+        self.sieve_with_brackets = self.sieve
+        for bracket in "{[":
+            add_word(&self.sieve_with_brackets, bracket, 0, GROUPS - 1)
         for number, dialect in enumerate(dialects):
             bit = <uint64_t>1 << <int>number
             for role, role_texts in zip(dialect._fields, dialect):
@@ -93,9 +91,7 @@ cdef class DelimiterTable:
             token.anchor = token.length - 1
             self.phrases |= <uint64_t>1 << index
         add_anchor(&self.all_anchors, token)
+        add_word(&self.sieve, text, token.anchor, group)
         for place in range(WINDOW):
-            at = token.anchor - 1 + place
             for slot in range(SLOTS):
-                if not 0 <= at < token.length or could_be(token.chars[at], slot):
-                    self.fits[place][slot] |= <uint64_t>1 << index
-                    self.sieve[place][slot % 16] |= 1 << group
+                self.fits[place][slot] |= <uint64_t>allows(text, token.anchor - 1 + place, slot) << index

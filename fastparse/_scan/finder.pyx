@@ -21,10 +21,11 @@ from .prefilter cimport locate, starts_structure
 from .quoting cimport is_quoted, restart_fences, restart_quotes
 from .repairer cimport mend, start_mending
 from .setting cimport first_opener, next_opener, setting_of
-from .splitter cimport PIECE_ANSWER, Splitter, split
+from .sieve cimport sift_ahead
+from .splitter cimport PIECE_ANSWER, Splitter, split_from
 from .text cimport (
     FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, peek, skip_blanks,
-    skip_space, skip_space_back, starts_line, substring, width_of,
+    skip_space, skip_space_back, starts_line, width_of,
 )
 
 from .. import _prefilter
@@ -144,10 +145,11 @@ cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start):
 
 
 cdef Py_ssize_t next_candidate(Finder self, const char_t* s) except -1:
-    cdef Py_ssize_t at = next_opener(&self.scene, s, self.position)
-    if at == self.scene.piece.end or starts_structure(s, self.scene.floor, at):
+    cdef Py_ssize_t n = self.scene.piece.end, at = next_opener(&self.scene, s, self.position)
+    if at == n or starts_structure(s, self.scene.floor, at):
         return at
-    return locate(search_bracket, self.text, at, self.scene.piece.end)
+    at = locate(search_bracket, self.text, at, n)
+    return n - 1 if at == n and s[n - 1] in (c'{', c'[') else at
 
 
 cdef void enter_piece(Finder self, Py_ssize_t start, Py_ssize_t end) noexcept:
@@ -203,7 +205,7 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
     if first is not None and (first.stage == STAGE_WHOLE or is_valid_so_far(first)) and ends_reply(s, first.end, n):
         found.append(first)
         return found
-    reply = reply or split(self.text, table, starts_in_thought)
+    reply = reply or split_from(self.text, table, starts_in_thought, self.quiet_to)
     if first is not None and reply.count == 1 and reply.pieces[0].kind == PIECE_ANSWER and reply.pieces[0].end == n:
         found.append(first)
         find_rest(self, found, s)
@@ -244,21 +246,23 @@ cpdef list candidates_of(object text, DelimiterTable table, bint starts_in_thoug
 
 
 cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table, bint as_match):
-    cdef Py_ssize_t start = first_bracket(s, n), earliest = 0
+    cdef Py_ssize_t start = first_bracket(s, n), quiet_to = 0, earliest = 0
     cdef Walk walked
     walked.end = 0
     if start < n:
         walked = walk(s, start, n)
         if walked.balance == BALANCE_VALID and not walked.has_latex and ends_reply(s, walked.end, n):
             if as_match:
-                return match_of(substring(text, start, walked.end), text, start, walked.end)
+                return match_of(text, Span(start, walked.end))
             return decode(text, start, text, start)
     elif peek(s, skip_space(s, 0, n), n) != c'<':  # else it is mostly thoughts, which splitting skips sooner
-        earliest = first_opener(s, n)
+        quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
+        earliest = first_opener(s, quiet_to, n)
         if earliest == n:
             return ()
     cdef Finder finder = new_finder(False, True)
-    finder.text, finder.first_walk, finder.first_start, finder.earliest = text, walked, start, earliest
+    finder.text, finder.first_walk, finder.first_start = text, walked, start
+    finder.quiet_to, finder.earliest = quiet_to, earliest
     cdef list found = find_all(finder, s, n, table, False, <Splitter>None)
     if len(found) != 1 or (<Candidate>found[0]).stage != STAGE_WHOLE:
         return tuple(found)

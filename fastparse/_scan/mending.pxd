@@ -157,7 +157,6 @@ cdef inline int end_value(Mender* m, Py_ssize_t end) noexcept:
 
 
 cdef str edited(object text, Py_ssize_t start, Py_ssize_t end, const Edit* edits, Py_ssize_t count)
-cdef str canonical(str text)
 cdef tuple repairs_of(const Edit* edits, Py_ssize_t count)
 cdef tuple kinds_of(const Edit* edits, Py_ssize_t count)
 cdef str describe(Fault fault)

@@ -1,6 +1,5 @@
 """Applies the repairer's edits, and names them and its faults for users."""
 
-from cpython.unicode cimport PyUnicode_FromKindAndData
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
@@ -50,7 +49,7 @@ cdef str apply_edits(const char_t* s, uint32_t widest, Py_ssize_t at, Py_ssize_t
 cdef str edited(object text, Py_ssize_t start, Py_ssize_t end, const Edit* edits, Py_ssize_t count):
     """text[start:end] after edits that lie in it, in order and apart.
 
-    The result is as wide as `text` even if it need not be, so only `canonical` makes it fit for users.
+    The result is as wide as `text` even if it need not be, so only `narrowed` makes it fit for users.
     """
     cdef uint32_t widest = widest_of(text)
     if width_of(text) == 1:
@@ -58,12 +57,6 @@ cdef str edited(object text, Py_ssize_t start, Py_ssize_t end, const Edit* edits
     if width_of(text) == 2:
         return apply_edits(<const uint16_t*>data_of(text), widest, start, end, edits, count)
     return apply_edits(<const uint32_t*>data_of(text), widest, start, end, edits, count)
-
-
-cdef str canonical(str text):
-    if widest_of(text) < 128:
-        return text
-    return PyUnicode_FromKindAndData(width_of(text), data_of(text), len(text))
 
 
 cdef tuple repairs_of(const Edit* edits, Py_ssize_t count):

@@ -37,5 +37,11 @@ def tree_of(
 ) -> TagTree: ...
 def tree_of_answer(reply: Splitter) -> TagTree: ...
 def extract(
-    text: str, name: str, table: DelimiterTable, starts_in_thought: bool, include_thoughts: bool, closed_only: bool
+    text: str,
+    name: str,
+    table: DelimiterTable,
+    starts_in_thought: bool,
+    include_thoughts: bool,
+    closed_only: bool,
+    reply: Splitter | None = None,
 ) -> list[str]: ...

@@ -160,8 +160,6 @@ cdef list insides(TagTree tree, str key, bint closed_only):
 
 
 def inner_spans(Splitter reply not None, str key not None):
-    if not holds_opener(reply.text, key):
-        return []
     cdef TagTree tree = tree_of_answer(reply)
     return [(tree.elements[index].inner.start, tree.elements[index].inner.end) for index in range(tree.count)
             if next_named(tree, index, index + 1, key) == index]
@@ -195,10 +193,14 @@ cpdef TagTree tree_of_answer(Splitter reply):
     return build_tree(stack, Span(0, stack.count), end)
 
 
-def extract(text, name, DelimiterTable table not None, bint starts_in_thought, bint include_thoughts, bint closed_only):
+def extract(text, name, DelimiterTable table not None, bint starts_in_thought, bint include_thoughts, bint closed_only,
+            Splitter reply=None):
+    """`reply` is the text already split, if the caller has it."""
     cdef str key = in_lower_case(name)
     if not holds_opener(text, key):
         return []
     if include_thoughts or key in table.tag_names:
         return insides(tree_of(text), key, closed_only)
-    return insides(tree_of_answer(split(text, table, starts_in_thought)), key, closed_only)
+    if reply is None:
+        reply = split(text, table, starts_in_thought)
+    return insides(tree_of_answer(reply), key, closed_only)

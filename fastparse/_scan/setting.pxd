@@ -12,4 +12,4 @@ cdef struct Scene:
 
 cdef Py_ssize_t next_opener(Scene* scene, const char_t* s, Py_ssize_t at) noexcept nogil
 cdef Setting setting_of(Scene* scene, const char_t* s, Span span, const Progress* read) noexcept nogil
-cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t n) noexcept nogil
+cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil

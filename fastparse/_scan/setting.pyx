@@ -97,11 +97,11 @@ cdef Py_ssize_t next_opener(Scene* scene, const char_t* s, Py_ssize_t at) noexce
     return at
 
 
-cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t n) noexcept nogil:
+cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
     """No bracket before this one could open a value, wherever the thoughts end."""
     cdef Scene scene
-    cdef Scan scan = start_scan(0)
-    cdef Py_ssize_t at = find_either(s, 0, n, c'{', c'[')
+    cdef Scan scan = start_scan(at)
+    at = find_either(s, at, n, c'{', c'[')
     scene.piece, scene.wants_list = Span(0, n), True
     while at < n:
         scene.floor = at if at and s[at - 1] not in (c'\\', c'}', c'^', c'_') and not is_alnum(s[at - 1]) else 0

@@ -1,7 +1,8 @@
 /* Vector search over text of one, two or four bytes a character: fp_search. At the end, vector copies.
  *
- * SSE2 and NEON are baseline and chosen at compile time; AVX2 is chosen at import; the scalar twin serves every
- * other machine. No load ever touches memory outside text[0, end).
+ * SSE2 and NEON are baseline and chosen at compile time; AVX2 and AVX-512 are chosen at import; the scalar twin serves
+ * every other machine. AVX-512 searches no faster, and is used only for its byte look-ups.
+ * No load ever touches memory outside text[0, end).
  */
 #ifndef FASTPARSE_SIMD_H
 #define FASTPARSE_SIMD_H
@@ -14,7 +15,9 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define FP_INLINE static __forceinline
+#define FP_OUT_OF_LINE static __declspec(noinline)
 #define FP_AVX2_TARGET
+#define FP_AVX512_TARGET
 FP_INLINE int fp_lowest_bit(uint64_t bits) {
     unsigned long index;
     if (_BitScanForward(&index, (unsigned long)bits)) return (int)index;
@@ -23,9 +26,13 @@ FP_INLINE int fp_lowest_bit(uint64_t bits) {
 }
 #else
 #define FP_INLINE static inline __attribute__((always_inline))
+#define FP_OUT_OF_LINE static __attribute__((noinline, unused))
 #define FP_AVX2_TARGET __attribute__((target("avx2")))
+#define FP_AVX512_TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,popcnt")))
 #define fp_lowest_bit(bits) __builtin_ctzll(bits)
 #endif
+
+enum { FP_LEVEL_SCALAR, FP_LEVEL_BASELINE, FP_LEVEL_AVX2, FP_LEVEL_AVX512 };
 
 /* What a search stops at. */
 enum {
@@ -36,14 +43,23 @@ enum {
     FP_CONTROLS, /* those four, or anything below U+0020 */
     FP_PAIR      /* a, with b or c as the next character; the caller keeps one character after `end` */
 };
-#define FP_SIEVE_WINDOW 5
 #define FP_STOPS int mode, uint32_t a, uint32_t b, uint32_t c, uint32_t d
 #define FP_STOPS_AT_CONTROLS (mode == FP_STRING || mode == FP_CONTROLS)
 #define FP_PASS_STOPS mode, a, b, c, d
+#define FP_AT(index) ((const char *)text + (index) * width)
 #define FP_BY_WIDTH(one, two, four) (width == 1 ? (one) : width == 2 ? (two) : (four))
 #define FP_CHAR(index)                                                                                 \
     FP_BY_WIDTH((uint32_t)((const uint8_t *)text)[index], (uint32_t)((const uint16_t *)text)[index], \
                 ((const uint32_t *)text)[index])
+
+/* Words to look for at once. Each has an anchor, one of `anchors`, and belongs to one of eight groups. A character
+ * looks up the groups that allow it at its place, and a window passes if some group allows all of it. */
+#define FP_SIEVE_WINDOW 5
+typedef struct {
+    uint32_t anchors[4];
+    uint8_t by_nibble[FP_SIEVE_WINDOW][16]; /* AVX2: the window starts one before the anchor */
+    uint8_t first[128], third[64], fourth[64]; /* AVX-512: it starts or ends with it, and first[127] is any wide one */
+} fp_sieve;
 
 FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
     for (; at < end; at++) {
@@ -65,17 +81,25 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
     if (FP_STOPS_AT_CONTROLS) hits = either(hits, equal(without(v, FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f)), 0)); \
     return hits;
 
-/* The loop of every level. It needs at < end and a text of at least one vector: the last load steps back. */
+/* The loop of every level. It needs at < end and a text of at least one vector: the last load steps back.
+ * A search that has come a long way goes on in aligned strides, which only ask whether they hold a hit. */
 #define FP_OFFSET(hits, bits_per_byte) ((unsigned)fp_lowest_bit(hits) / (unsigned)(bits_per_byte * width))
-#define FP_VECTOR_LOOP(hits_at, bytes, bits_per_byte)                                                   \
-    ptrdiff_t last = end - bytes / width;                                                               \
-    uint64_t hits;                                                                                      \
-    for (; at < last; at += bytes / width) {                                                            \
-        hits = hits_at((const char *)text + at * width, width, FP_PASS_STOPS);                          \
-        if (hits) return at + FP_OFFSET(hits, bits_per_byte);                                           \
-    }                                                                                                   \
-    hits = hits_at((const char *)text + last * width, width, FP_PASS_STOPS) >> ((at - last) * width * bits_per_byte); \
+#define FP_VECTOR_LOOP(hits_at, stride_has_hit, bytes, bits_per_byte)                         \
+    ptrdiff_t last = end - bytes / width, far = at + 32 * bytes / width;                      \
+    uint64_t hits;                                                                            \
+    for (; at < last; at += bytes / width) {                                                  \
+        if (at == far) {                                                                      \
+            at -= (ptrdiff_t)((uintptr_t)FP_AT(at) % bytes) / width;                          \
+            while (at + 2 * bytes / width < last && !(stride_has_hit(FP_AT(at)))) at += 2 * bytes / width; \
+            far = 0;                                                                          \
+        }                                                                                     \
+        hits = hits_at(FP_AT(at));                                                            \
+        if (hits) return at + FP_OFFSET(hits, bits_per_byte);                                 \
+    }                                                                                         \
+    hits = hits_at(FP_AT(last)) >> ((at - last) * width * bits_per_byte);                     \
     return hits ? at + FP_OFFSET(hits, bits_per_byte) : end;
+#define FP_HITS(at) fp_hits(at, width, FP_PASS_STOPS)
+#define FP_HAS_HIT(at) FP_HITS(at) | FP_HITS(at + 16)
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #include <immintrin.h>
@@ -106,68 +130,136 @@ FP_AVX2_TARGET FP_INLINE uint64_t fp_hits_avx2(const char *at, int width, FP_STO
     return (uint32_t)_mm256_movemask_epi8(fp_matches_avx2(at, width, FP_PASS_STOPS)) |
            (uint64_t)(uint32_t)_mm256_movemask_epi8(fp_matches_avx2(at + 32, width, FP_PASS_STOPS)) << 32;
 }
+#define FP_HITS_AVX2(at) fp_hits_avx2(at, width, FP_PASS_STOPS)
+#define FP_MATCHES_64(at) \
+    _mm256_or_si256(fp_matches_avx2(at, width, FP_PASS_STOPS), fp_matches_avx2(at + 32, width, FP_PASS_STOPS))
+#define FP_HAS_HIT_AVX2(at) _mm256_movemask_epi8(_mm256_or_si256(FP_MATCHES_64(at), FP_MATCHES_64(at + 64)))
 
-/* AVX2 code cannot be inlined into baseline code, so each mode and width gets a function of its own. */
-#define FP_DEFINE_AVX2(fixed_mode, fixed_width)                                                              \
-    FP_AVX2_TARGET static inline ptrdiff_t fixed_mode##_avx2_##fixed_width(                                  \
-        const void *text, ptrdiff_t at, ptrdiff_t end, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {     \
-        const int width = fixed_width, mode = fixed_mode;                                                    \
-        FP_VECTOR_LOOP(fp_hits_avx2, 64, 1)                                                                  \
-    }
-#define FP_DEFINE_AVX2_WIDTHS(mode) FP_DEFINE_AVX2(mode, 1) FP_DEFINE_AVX2(mode, 2) FP_DEFINE_AVX2(mode, 4)
-FP_DEFINE_AVX2_WIDTHS(FP_ONE)
-FP_DEFINE_AVX2_WIDTHS(FP_TWO)
-FP_DEFINE_AVX2_WIDTHS(FP_STRING)
-FP_DEFINE_AVX2_WIDTHS(FP_FOUR)
-FP_DEFINE_AVX2_WIDTHS(FP_CONTROLS)
-FP_DEFINE_AVX2_WIDTHS(FP_PAIR)
-#define FP_CALL_AVX2(fixed_mode)                                                                             \
-    if (mode == fixed_mode)                                                                                  \
-        return FP_BY_WIDTH(fixed_mode##_avx2_1, fixed_mode##_avx2_2, fixed_mode##_avx2_4)(text, at, end, a, b, c, d);
-
-/* FP_FOUR, where a stop must also pass a sieve: the low four bits of each character of a window, which starts one
- * before the stop, look up a set of groups, and some group must be in all of them. Needs 0 < at. */
-#define FP_DEFINE_SIFT(fixed_width)                                                                          \
-    FP_AVX2_TARGET static inline ptrdiff_t fp_sift_avx2_##fixed_width(                                       \
-        const void *text, ptrdiff_t at, ptrdiff_t end, const uint32_t *stops, const uint8_t *sieve) {        \
-        const int width = fixed_width;                                                                       \
-        for (; at + 64 / width + FP_SIEVE_WINDOW <= end; at += 64 / width) {                                 \
-            const char *block = (const char *)text + at * width;                                             \
-            uint64_t hits = fp_hits_avx2(block, width, FP_FOUR, stops[0], stops[1], stops[2], stops[3]);     \
-            if (hits) hits &= fp_sifted(block, width, sieve) | fp_sifted(block + 32, width, sieve) << 32;    \
-            if (hits) return at + FP_OFFSET(hits, 1);                                                        \
-        }                                                                                                    \
-        return at;                                                                                           \
-    }
-FP_AVX2_TARGET FP_INLINE uint64_t fp_sifted(const char *at, int width, const uint8_t *sieve) {
+FP_AVX2_TARGET FP_INLINE uint64_t fp_sifted_avx2(const char *at, int width, const fp_sieve *sieve) {
     __m256i groups = _mm256_set1_epi32(FP_BY_WIDTH(-1, 0x00ff00ff, 0xff));
     int place;
     for (place = 0; place < FP_SIEVE_WINDOW; place++) {
         __m256i bits = _mm256_and_si256(FP_LOAD_256(at + (place - 1) * width), _mm256_set1_epi8(15));
-        __m256i table = _mm256_broadcastsi128_si256(FP_LOAD_128(sieve + 16 * place));
+        __m256i table = _mm256_broadcastsi128_si256(FP_LOAD_128(sieve->by_nibble[place]));
         groups = _mm256_and_si256(groups, _mm256_shuffle_epi8(table, bits));
     }
     return (uint32_t)~_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
 }
+#define FP_LOAD_512(at) _mm512_loadu_si512((const void *)(at))
+FP_AVX512_TARGET FP_INLINE __m512i fp_sifted_avx512(const char *at, int width, const fp_sieve *sieve) {
+    __m512i v = FP_LOAD_512(at);
+    if (width == 2) v = _mm512_min_epu16(v, _mm512_set1_epi16(127));
+    if (width == 4) v = _mm512_min_epu32(v, _mm512_set1_epi32(127));
+    v = _mm512_permutex2var_epi8(FP_LOAD_512(sieve->first), v, FP_LOAD_512(sieve->first + 64));
+    v = _mm512_and_si512(v, _mm512_permutexvar_epi8(FP_LOAD_512(at + 2 * width), FP_LOAD_512(sieve->third)));
+    return _mm512_and_si512(v, _mm512_permutexvar_epi8(FP_LOAD_512(at + 3 * width), FP_LOAD_512(sieve->fourth)));
+}
+#define FP_GROUPS(at) fp_sifted_avx512(at, width, sieve)
+#define FP_PASSED(groups) _mm512_test_epi8_mask(groups, _mm512_set1_epi32(FP_BY_WIDTH(-1, 0x00ff00ff, 0xff)))
+#define FP_HITS_AVX512(at) FP_PASSED(FP_GROUPS(at))
+#define FP_HAS_HIT_AVX512(at) FP_PASSED(_mm512_or_si512(FP_GROUPS(at), FP_GROUPS(at + 64)))
+#define FP_DEFINE_SIFT(fixed_width)                                                                          \
+    FP_AVX2_TARGET static inline ptrdiff_t fp_sift_avx2_##fixed_width(const void *text, ptrdiff_t at,        \
+                                                                      ptrdiff_t end, const fp_sieve *sieve) { \
+        const int width = fixed_width;                                                                       \
+        const uint32_t *stops = sieve->anchors;                                                              \
+        for (; at + 64 / width + FP_SIEVE_WINDOW <= end; at += 64 / width) {                                 \
+            uint64_t hits = fp_hits_avx2(FP_AT(at), width, FP_FOUR, stops[0], stops[1], stops[2], stops[3]); \
+            if (hits)                                                                                        \
+                hits &= fp_sifted_avx2(FP_AT(at), width, sieve) | fp_sifted_avx2(FP_AT(at) + 32, width, sieve) << 32; \
+            if (hits) return at + FP_OFFSET(hits, 1);                                                        \
+        }                                                                                                    \
+        return at;                                                                                           \
+    }                                                                                                        \
+    FP_AVX512_TARGET static inline ptrdiff_t fp_sift_avx512_##fixed_width(const void *text, ptrdiff_t at,    \
+                                                                      ptrdiff_t end, const fp_sieve *sieve) { \
+        const int width = fixed_width;                                                                       \
+        FP_VECTOR_LOOP(FP_HITS_AVX512, FP_HAS_HIT_AVX512, 64, 1)                                             \
+    }
 FP_DEFINE_SIFT(1)
 FP_DEFINE_SIFT(2)
 FP_DEFINE_SIFT(4)
 
-static inline int fp_has_avx2(void) {
+#define FP_FIRST_BITS(count) ((count) < 64 ? ((uint64_t)1 << (count)) - 1 : ~(uint64_t)0)
+
+/* Which of a block's backslashes start an escape: the first of each run, the third, and so on. A subtraction borrows
+ * through each run, and leaves a pattern that depends on whether the run starts at an even place. */
+FP_INLINE uint64_t fp_escape_starts(uint64_t backslashes) {
+    const uint64_t odd_places = 0xaaaaaaaaaaaaaaaau;
+    return (((backslashes << 1 | odd_places) - backslashes) ^ odd_places) & backslashes;
+}
+FP_AVX512_TARGET static inline ptrdiff_t fp_unescape_avx512(char **to, const uint8_t *s, ptrdiff_t at, ptrdiff_t end,
+                                                            const char *meanings) {
+    char *out = *to;
+    uint64_t carry = 0; /* the last block ended with the start of an escape */
+    for (; at < end; at += 64) {
+        __m512i v = _mm512_maskz_loadu_epi8(FP_FIRST_BITS(end - at), s + at);
+        __m512i meant = _mm512_permutex2var_epi8(FP_LOAD_512(meanings), v, FP_LOAD_512(meanings + 64));
+        uint64_t starts = fp_escape_starts(_mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8('\\')) & ~carry);
+        uint64_t escaped = starts << 1 | carry, kept = ~starts;
+        uint64_t unknown = escaped & (_mm512_testn_epi8_mask(meant, meant) | _mm512_movepi8_mask(v));
+        uint64_t stops = unknown | (~escaped & (_mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8('"')) |
+                                                _mm512_cmplt_epu8_mask(v, _mm512_set1_epi8(0x20))));
+        _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, _mm512_mask_mov_epi8(v, escaped, meant)));
+        if (stops) {
+            *to = out + _mm_popcnt_u64(kept & ~stops & (stops - 1));
+            return at + fp_lowest_bit(stops) - (ptrdiff_t)(unknown >> fp_lowest_bit(stops) & 1);
+        }
+        out += _mm_popcnt_u64(kept);
+        carry = starts >> 63;
+    }
+    *to = out;
+    return at - (ptrdiff_t)carry;
+}
+
+FP_AVX512_TARGET static inline ptrdiff_t fp_unindent_avx512(char **to, const void *text, int width, ptrdiff_t at,
+                                                            ptrdiff_t end) {
+    char *out = *to;
+    uint64_t in_gap = 0, after_comma = 0;
+    for (;; at += 64) {
+        uint64_t live = FP_FIRST_BITS(end - at), controls, blanks, gaps, commas, kept, stops;
+        __m512i v;
+        if (width == 1) {
+            v = _mm512_maskz_loadu_epi8(live, FP_AT(at));
+        } else {
+            v = _mm512_castsi256_si512(_mm512_cvtusepi16_epi8(_mm512_maskz_loadu_epi16((uint32_t)live, FP_AT(at))));
+            v = _mm512_inserti64x4(v, _mm512_cvtusepi16_epi8(_mm512_maskz_loadu_epi16(live >> 32, FP_AT(at + 32))), 1);
+        }
+        controls = _mm512_cmplt_epu8_mask(v, _mm512_set1_epi8(0x20));
+        blanks = _mm512_cmple_epu8_mask(v, _mm512_set1_epi8(0x20));
+        commas = _mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8(','));
+        gaps = (((blanks + (controls | (in_gap & blanks))) ^ blanks) | controls) & blanks; /* a carry runs through each */
+        kept = ~gaps | (controls & (commas << 1 | after_comma));
+        stops = _mm512_movepi8_mask(v) | ~live;
+        _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, _mm512_max_epu8(v, _mm512_set1_epi8(0x20))));
+        if (stops) {
+            *to = out + _mm_popcnt_u64(kept & ~stops & (stops - 1));
+            return at + fp_lowest_bit(stops);
+        }
+        out += _mm_popcnt_u64(kept);
+        in_gap = gaps >> 63, after_comma = commas >> 63;
+    }
+}
+
+static inline int fp_best_level(void) {
 #if defined(_MSC_VER) && !defined(__clang__)
     int info[4];
     __cpuidex(info, 1, 0);
-    if (!(info[2] & (1 << 27)) || (_xgetbv(0) & 6) != 6) return 0;
+    if (!(info[2] & (1 << 27)) || (_xgetbv(0) & 6) != 6) return FP_LEVEL_BASELINE;
     __cpuidex(info, 7, 0);
-    return (info[1] >> 5) & 1;
+    if (!(info[1] >> 5 & 1)) return FP_LEVEL_BASELINE;
+    return (_xgetbv(0) & 0xe0) == 0xe0 && info[1] >> 30 & 1 && (info[2] & 0x42) == 0x42 ? FP_LEVEL_AVX512 : FP_LEVEL_AVX2;
 #else
-    return __builtin_cpu_supports("avx2");
+    if (!__builtin_cpu_supports("avx2")) return FP_LEVEL_BASELINE;
+    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
+           __builtin_cpu_supports("avx512vbmi2") ? FP_LEVEL_AVX512 : FP_LEVEL_AVX2;
 #endif
 }
 
 #elif (defined(__aarch64__) && !defined(__AARCH64EB__)) || defined(_M_ARM64)
 #include <arm_neon.h>
 #define FP_BASELINE "neon"
+#define fp_best_level() FP_LEVEL_BASELINE
 #define FP_BITS_PER_BYTE 4 /* NEON has no movemask: narrowing leaves four bits for each byte */
 
 FP_INLINE uint8x16_t fp_equal(uint8x16_t v, int width, uint32_t ch) {
@@ -188,28 +280,59 @@ FP_INLINE uint64_t fp_hits(const char *at, int width, FP_STOPS) {
 }
 #endif
 
-enum { FP_LEVEL_SCALAR, FP_LEVEL_BASELINE, FP_LEVEL_AVX2 };
-
 /* Each module has its own copy, written once at import. */
 static int fp_level = FP_LEVEL_SCALAR;
 
 /* Choose the best level that the machine has, or the lower one named by FASTPARSE_SIMD; return its name. */
 static inline const char *fp_choose_level(void) {
 #ifdef FP_BASELINE
+    static const char *const names[] = {"scalar", FP_BASELINE, "avx2", "avx512"};
     const char *wanted = getenv("FASTPARSE_SIMD");
-    if (wanted && !strcmp(wanted, "scalar")) return "scalar";
-#ifdef FP_X86
-    if (!(wanted && !strcmp(wanted, FP_BASELINE)) && fp_has_avx2()) {
-        fp_level = FP_LEVEL_AVX2;
-        return "avx2";
-    }
-#endif
-    fp_level = FP_LEVEL_BASELINE;
-    return FP_BASELINE;
+    for (fp_level = FP_LEVEL_SCALAR; fp_level < fp_best_level(); fp_level++)
+        if (wanted && !strcmp(wanted, names[fp_level])) break;
+    return names[fp_level];
 #else
     return "scalar";
 #endif
 }
+
+/* Each mode and width gets a function of its own, and is never inlined: the scanners' code stays small enough for the
+ * processor's caches, and AVX2 code could not be inlined into them in any case. */
+#define FP_ARGUMENTS const void *text, ptrdiff_t at, ptrdiff_t end, uint32_t a, uint32_t b, uint32_t c, uint32_t d
+#define FP_DEFINE_SEARCH(target, level, fixed_mode, fixed_width, body)        \
+    target FP_OUT_OF_LINE ptrdiff_t fixed_mode##_##level##_##fixed_width(FP_ARGUMENTS) { \
+        const int width = fixed_width, mode = fixed_mode;                     \
+        body()                                                                \
+    }
+#define FP_DEFINE_WIDTHS(target, level, mode, body)                                             \
+    FP_DEFINE_SEARCH(target, level, mode, 1, body) FP_DEFINE_SEARCH(target, level, mode, 2, body) \
+    FP_DEFINE_SEARCH(target, level, mode, 4, body)
+#define FP_DEFINE_SEARCHES(target, level, body)                                                          \
+    FP_DEFINE_WIDTHS(target, level, FP_ONE, body) FP_DEFINE_WIDTHS(target, level, FP_TWO, body)          \
+    FP_DEFINE_WIDTHS(target, level, FP_STRING, body) FP_DEFINE_WIDTHS(target, level, FP_FOUR, body)      \
+    FP_DEFINE_WIDTHS(target, level, FP_CONTROLS, body) FP_DEFINE_WIDTHS(target, level, FP_PAIR, body)
+#define FP_CALL(level, fixed_mode)                                                                       \
+    if (mode == fixed_mode)                                                                              \
+        return FP_BY_WIDTH(fixed_mode##_##level##_1, fixed_mode##_##level##_2, fixed_mode##_##level##_4)( \
+            text, at, end, a, b, c, d);
+#define FP_CALL_SEARCH(level)                                                \
+    FP_CALL(level, FP_ONE) FP_CALL(level, FP_TWO) FP_CALL(level, FP_STRING) \
+    FP_CALL(level, FP_FOUR) FP_CALL(level, FP_CONTROLS) FP_CALL(level, FP_PAIR)
+
+FP_INLINE ptrdiff_t fp_find_baseline(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
+#ifdef FP_BASELINE
+    if (fp_level != FP_LEVEL_SCALAR && at < end && end * width >= 16) {
+        FP_VECTOR_LOOP(FP_HITS, FP_HAS_HIT, 16, FP_BITS_PER_BYTE)
+    }
+#endif
+    return fp_find_scalar(text, width, at, end, FP_PASS_STOPS);
+}
+#define FP_BASELINE_BODY() return fp_find_baseline(text, width, at, end, FP_PASS_STOPS);
+FP_DEFINE_SEARCHES(, baseline, FP_BASELINE_BODY)
+#ifdef FP_X86
+#define FP_AVX2_BODY() FP_VECTOR_LOOP(FP_HITS_AVX2, FP_HAS_HIT_AVX2, 64, 1)
+FP_DEFINE_SEARCHES(FP_AVX2_TARGET, avx2, FP_AVX2_BODY)
+#endif
 
 /* The first stop in text[at, end), or `end`. `a` must fit the width. Another that does not is taken as `a`. */
 FP_INLINE ptrdiff_t fp_search(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
@@ -218,30 +341,48 @@ FP_INLINE ptrdiff_t fp_search(const void *text, int width, ptrdiff_t at, ptrdiff
     if (c > widest) c = a;
     if (d > widest) d = a;
 #ifdef FP_X86
-    if (fp_level == FP_LEVEL_AVX2 && at < end && end * width >= 64) {
-        FP_CALL_AVX2(FP_ONE)
-        FP_CALL_AVX2(FP_TWO)
-        FP_CALL_AVX2(FP_STRING)
-        FP_CALL_AVX2(FP_FOUR)
-        FP_CALL_AVX2(FP_CONTROLS)
-        FP_CALL_AVX2(FP_PAIR)
+    if (fp_level >= FP_LEVEL_AVX2 && at < end && end * width >= 64) {
+        FP_CALL_SEARCH(avx2)
     }
 #endif
-#ifdef FP_BASELINE
-    if (fp_level != FP_LEVEL_SCALAR && at < end && end * width >= 16) {
-        FP_VECTOR_LOOP(fp_hits, 16, FP_BITS_PER_BYTE)
-    }
-#endif
-    return fp_find_scalar(text, width, at, end, FP_PASS_STOPS);
+    FP_CALL_SEARCH(baseline)
+    return end;
 }
 
-/* Move `at` past text in which no stop passes the sieve. Only AVX2 has the byte look-up that makes this pay, and it
- * may give up anywhere: the caller searches on from the result. */
-FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t end, const uint32_t *stops,
-                            const uint8_t *sieve) {
+/* Move `at` past text in which no anchor passes the sieve. This may give up anywhere, and does so at once at a level
+ * with no byte look-up: the caller searches on from the result. `fp_sift_ahead` sifts only where that is as quick as a
+ * search. */
+FP_INLINE ptrdiff_t fp_sift_ahead(const void *text, int width, ptrdiff_t at, ptrdiff_t end, const fp_sieve *sieve) {
+#ifdef FP_X86
+    if (fp_level == FP_LEVEL_AVX512 && at < end - 3 && (end - 3) * width >= 64) {
+        ptrdiff_t found = FP_BY_WIDTH(fp_sift_avx512_1, fp_sift_avx512_2, fp_sift_avx512_4)(
+            text, at < 3 ? 0 : at - 3, end - 3, sieve);
+        return found > at ? found : at;
+    }
+#endif
+    return at;
+}
+FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t end, const fp_sieve *sieve) {
 #ifdef FP_X86
     if (fp_level == FP_LEVEL_AVX2 && at > 0)
-        return FP_BY_WIDTH(fp_sift_avx2_1, fp_sift_avx2_2, fp_sift_avx2_4)(text, at, end, stops, sieve);
+        return FP_BY_WIDTH(fp_sift_avx2_1, fp_sift_avx2_2, fp_sift_avx2_4)(text, at, end, sieve);
+#endif
+    return fp_sift_ahead(text, width, at, end, sieve);
+}
+
+/* Copy the inside of a JSON string from s[at], with each escape that `meanings` has undone, and return how far that
+ * came. This too may give up anywhere. It may write 64 bytes more than it says. */
+FP_INLINE ptrdiff_t fp_unescape(char **to, const uint8_t *s, ptrdiff_t at, ptrdiff_t end, const char *meanings) {
+#ifdef FP_X86
+    if (fp_level == FP_LEVEL_AVX512) return fp_unescape_avx512(to, s, at, end, meanings);
+#endif
+    return at;
+}
+
+/* Likewise copy the ASCII of JSON text, without its line breaks and indentation. After a comma one space stays. */
+FP_INLINE ptrdiff_t fp_unindent(char **to, const void *text, int width, ptrdiff_t at, ptrdiff_t end) {
+#ifdef FP_X86
+    if (fp_level == FP_LEVEL_AVX512 && width < 4) return fp_unindent_avx512(to, text, width, at, end);
 #endif
     return at;
 }
@@ -270,7 +411,7 @@ FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t
 FP_DEFINE_SLICING(, baseline)
 #ifdef FP_X86
 FP_DEFINE_SLICING(FP_AVX2_TARGET, avx2)
-#define FP_AT_LEVEL(name) (fp_level == FP_LEVEL_AVX2 ? name##_avx2 : name##_baseline)
+#define FP_AT_LEVEL(name) (fp_level >= FP_LEVEL_AVX2 ? name##_avx2 : name##_baseline)
 #else
 #define FP_AT_LEVEL(name) name##_baseline
 #endif

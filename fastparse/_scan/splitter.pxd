@@ -59,4 +59,5 @@ cdef class Splitter:
 
 
 cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought)
+cdef Splitter split_from(object text, DelimiterTable table, bint starts_in_thought, Py_ssize_t quiet_to)
 cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought)

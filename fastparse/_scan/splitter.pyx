@@ -16,15 +16,16 @@ cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from .delimiters cimport MAX_NEEDLES, SLOTS, DelimiterTable, Needles, Token
+from .delimiters cimport MAX_NEEDLES, DelimiterTable, Needles, Token
 from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .quoting cimport (
     STANDS_IN_SENTENCE, Quotes, is_fenced, is_quoted, next_fence_line, restart_fences, restart_quotes, standing,
 )
+from .sieve cimport SLOTS, sift, sift_ahead
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
     NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, ends_line, find, folded, fp_find,
-    fp_sift, grown, is_alnum, is_digit, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
+    grown, is_alnum, is_digit, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
 )
 
 choose_vector_level()
@@ -67,12 +68,12 @@ cdef inline uint64_t tokens_that_fit(DelimiterTable table, const char_t* s, Py_s
 cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles, const char_t* s, Py_ssize_t at,
                                    Py_ssize_t n) noexcept nogil:
     cdef Scan scan = start_scan(at)
-    at = next_needle(needles, s, at, n) if needles.count else n
+    at = next_needle(needles, s, sift_ahead(s, at, n, &table.sieve), n) if needles.count else n
     while at < n and not tokens_that_fit(table, s, at, n):
         scanned_to(&scan, at)
         at += 1
-        if needles.count <= MAX_NEEDLES:  # one false stop suggests many
-            at = fp_sift(s, sizeof(char_t), at, n, &needles.chars[0], &table.sieve[0][0])
+        if table.all_anchors.count <= MAX_NEEDLES:  # one false stop suggests many
+            at = sift(s, at, n, &table.sieve)
         at = next_needle(needles, s, at, n)
     end_scan(&scan)
     return at
@@ -395,7 +396,13 @@ cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
     return splitter
 
 
-cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought):
+cdef Splitter split_from(object text, DelimiterTable table, bint starts_in_thought, Py_ssize_t quiet_to):
+    """For a text in which no delimiter has its anchor before `quiet_to`."""
     cdef Splitter splitter = new_splitter(table, starts_in_thought)
+    splitter.position = quiet_to
     splitter.advance(text, checked_length(text), True)
     return splitter
+
+
+cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought):
+    return split_from(text, table, starts_in_thought, 0)

@@ -46,8 +46,6 @@ cdef extern from "simd.h" nogil:
         FP_PAIR
     Py_ssize_t fp_search(const void* text, int width, Py_ssize_t at, Py_ssize_t end, int mode,
                          uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-    Py_ssize_t fp_sift(const void* text, int width, Py_ssize_t at, Py_ssize_t end, const uint32_t* stops,
-                       const uint8_t* sieve)
     Py_ssize_t fp_find(const void* text, int width, Py_ssize_t at, Py_ssize_t end,
                        uint32_t a, uint32_t b, uint32_t c, uint32_t d, bint controls)
 

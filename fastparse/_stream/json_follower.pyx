@@ -11,10 +11,11 @@ from .._scan.candidate cimport IN_CODE, PROSE, Candidate, too_deep
 from .._scan.finder cimport enter_piece, new_finder, next_candidate, read_candidate
 from .._scan.lookahead cimport RIGHT_DOUBLE, plain
 from .._scan.mending cimport (
-    STAGE_CUT_OFF, STAGE_FAILED, STAGE_IN_STRING, STAGE_TOO_DEEP, STAGE_WHOLE, Mender, Progress, canonical, edited,
+    STAGE_CUT_OFF, STAGE_FAILED, STAGE_IN_STRING, STAGE_TOO_DEEP, STAGE_WHOLE, Mender, Progress, edited,
 )
 from .._scan.repairer cimport mend, start_mending
 from .._scan.setting cimport setting_of
+from .._scan.slicing cimport narrowed
 from .._scan.text cimport NOWHERE, Span, char_t, data_of, is_space, substring, width_of
 from .events cimport worth_retrying
 
@@ -57,7 +58,7 @@ cdef int build(JsonFollower self, const char_t* s) except -1:
             edits += 1
     self.read_to = m.now.at
     if edits > self.built_edits:
-        self.shown.read(canonical(
+        self.shown.read(narrowed(
             edited(self.finder.text, self.built_to, end, m.edits + self.built_edits, edits - self.built_edits)))
     elif end > self.built_to:
         self.shown.read(substring(self.finder.text, self.built_to, end))

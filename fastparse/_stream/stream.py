@@ -6,9 +6,10 @@ from functools import partial as partial_call
 from typing import Any
 
 from .._delimiters import Delimiters, frozen, table_for
-from .._json.answer import Pick, options_of
-from .._json.cues import signal_between
+from .._json.answer import Pick
+from .._json.cues import ANNOUNCES_LATER, signal_between
 from .._json.echoes import echoes_prompt
+from .._json.readings import Options
 from .._response import Response, parse
 from ..errors import ParseError, TruncatedError
 from .driver import Driver
@@ -25,7 +26,7 @@ class _GivesWay:
     def __call__(self, shown: Any, is_equal: bool, text: str, gap_start: int, gap_end: int) -> bool:
         if shown is not self._shown:
             self._shown, self._is_echo = shown, echoes_prompt(shown)
-        return self._is_echo or (is_equal and signal_between(text, gap_start, gap_end).announces_later)
+        return self._is_echo or (is_equal and signal_between(text, gap_start, gap_end) == ANNOUNCES_LATER)
 
 
 def _plain_value(response: Response) -> Any:
@@ -64,8 +65,8 @@ class Stream(Driver):
         )
         self._response: Response | None = None
         names = (tags,) if isinstance(tags, str) else tuple(dict.fromkeys(tags))
-        wants_list = options_of(type, repair, partial, pick).shape.wants_list
-        super().__init__(table_for(pairs), starts_in_thought, names, _GivesWay(), wants_list)
+        options = Options(table_for(pairs), starts_in_thought, type, repair, partial, pick)
+        super().__init__(options.table, starts_in_thought, names, _GivesWay(), options.wants_list)
 
     def finish(self) -> list[Event]:
         """End the reply, and return the events that were still held back."""

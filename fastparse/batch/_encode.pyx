@@ -9,14 +9,18 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.math cimport isfinite
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memmove
 
-from fastparse._scan.text cimport char_t, data_of, length_of, width_of
+from fastparse._scan.candidate cimport JsonMatch
+from fastparse._scan.text cimport Span, char_t, choose_vector_level, data_of, length_of, width_of
+
+choose_vector_level()
 
 
 cdef extern from "simd.h" nogil:
     Py_ssize_t copy_plain_1 "fp_copy_plain_1"(char* to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
     Py_ssize_t copy_plain_2 "fp_copy_plain_2"(char* to, const uint16_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
+    Py_ssize_t unindent "fp_unindent"(char** to, const void* text, int width, Py_ssize_t at, Py_ssize_t end)
 
 cdef extern from "Python.h":
     int Py_EnterRecursiveCall(const char* where) except -1
@@ -24,7 +28,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     LONGEST_ESCAPE = 6
-    VECTOR_SLACK = 32  # a vector is stored whole, however little of it is plain
+    VECTOR_SLACK = 80  # a vector is stored whole, however little of it is plain
 
 cdef const char* HEX = "0123456789abcdef"
 
@@ -73,6 +77,9 @@ cdef char* put_text(char* out, const char_t* s, Py_ssize_t end, bint quoted) noe
     cdef uint32_t ch
     while at < end:
         if char_t is not uint32_t and s[at] < 0x80:
+            if not quoted and (plain := unindent(&out, s, sizeof(char_t), at, end)) > at:
+                at = plain
+                continue
             if char_t is uint8_t:
                 plain = copy_plain_1(out, s, at, end, quoted)
             elif char_t is uint16_t:
@@ -99,11 +106,7 @@ cdef char* put_text(char* out, const char_t* s, Py_ssize_t end, bint quoted) noe
 
 
 @cython.final
-@cython.internal
 cdef class Buffer:
-    cdef char* data
-    cdef Py_ssize_t size, capacity
-
     def __dealloc__(self):
         PyMem_Free(self.data)
 
@@ -121,24 +124,27 @@ cdef class Buffer:
         self.size += count
         return 0
 
-    cdef int text(self, object text, bint quoted) except -1:
-        cdef Py_ssize_t length = length_of(text)
+    cdef int text(self, object text, Span span, bint quoted) except -1:
+        cdef Py_ssize_t length = span.end - span.start
         cdef char* out = self.room(length * LONGEST_ESCAPE + VECTOR_SLACK)
         out[0] = c'"'
         out += quoted
         if width_of(text) == 1:
-            out = put_text(out, <const uint8_t*>data_of(text), length, quoted)
+            out = put_text(out, <const uint8_t*>data_of(text) + span.start, length, quoted)
         elif width_of(text) == 2:
-            out = put_text(out, <const uint16_t*>data_of(text), length, quoted)
+            out = put_text(out, <const uint16_t*>data_of(text) + span.start, length, quoted)
         else:
-            out = put_text(out, <const uint32_t*>data_of(text), length, quoted)
+            out = put_text(out, <const uint32_t*>data_of(text) + span.start, length, quoted)
         out[0] = c'"'
         self.size = out + quoted - self.data
         return 0
 
+    cdef inline int whole_text(self, object text, bint quoted) except -1:
+        return self.text(text, Span(0, length_of(text)), quoted)
+
     cdef int value(self, object value) except -1:
         if isinstance(value, str):
-            return self.text(value, True)
+            return self.whole_text(value, True)
         if value is None or (isinstance(value, float) and not isfinite(value)):
             return self.raw("null", 4)
         if value is True:
@@ -146,9 +152,9 @@ cdef class Buffer:
         if value is False:
             return self.raw("false", 5)
         if isinstance(value, (int, float)):
-            return self.text(repr(value), False)
+            return self.whole_text(repr(value), False)
         if not isinstance(value, (dict, list, tuple)):
-            return self.text(str(value), True)
+            return self.whole_text(str(value), True)
         Py_EnterRecursiveCall(" while writing JSON")
         try:
             return self.members(value) if isinstance(value, dict) else self.items(value)
@@ -158,7 +164,7 @@ cdef class Buffer:
     cdef int members(self, dict members) except -1:
         self.raw("{", 1)
         for key, value in members.items():
-            self.text(str(key), True)
+            self.whole_text(str(key), True)
             self.raw(":", 1)
             self.value(value)
             self.raw(",", 1)
@@ -183,38 +189,41 @@ def to_json(value):
 def on_one_line(str json_text not None):
     """Valid JSON text as a row holds it. Its numbers and keys stay as they were written."""
     cdef Buffer buffer = Buffer()
-    buffer.text(json_text, False)
+    buffer.whole_text(json_text, False)
     return buffer.data[:buffer.size].decode("utf-8")
 
 
 @cython.final
 cdef class RowEncoder:
-    """Rows to JSON Lines. The column named `json` holds JSON text, which is copied."""
-
-    cdef Buffer buffer
-    cdef list labels
-    cdef Py_ssize_t json_column
+    """Rows to JSON Lines. The text of a `JsonMatch` is copied."""
 
     def __init__(self, tuple columns not None):
         self.buffer = Buffer()
         self.labels = [f"{',' if at else '{'}{to_json(name)}:".encode() for at, name in enumerate(columns)]
-        self.json_column = columns.index("json") if "json" in columns else -1
 
-    def encode(self, list rows not None):
+    cdef int add(self, list row) except -1:
         cdef Buffer buffer = self.buffer
-        cdef list row
         cdef bytes label
-        cdef Py_ssize_t column
-        buffer.size = 0
-        for row in rows:
-            if len(row) != len(self.labels):
-                raise ValueError("a row must have one value for each column")
-            for column in range(len(row)):
-                label = <bytes>self.labels[column]
-                buffer.raw(label, len(label))
-                if column == self.json_column and isinstance(row[column], str):
-                    buffer.text(row[column], False)
-                else:
-                    buffer.value(row[column])
-            buffer.raw("}\n", 2)
-        return PyBytes_FromStringAndSize(buffer.data, buffer.size)
+        if len(row) != len(self.labels):
+            raise ValueError("a row must have one value for each column")
+        for column in range(len(row)):
+            label, value = <bytes>self.labels[column], row[column]
+            buffer.raw(label, len(label))
+            if value is None:
+                buffer.raw("null", 4)
+            elif type(value) is JsonMatch:
+                buffer.text((<JsonMatch>value).source, (<JsonMatch>value).within, False)
+            else:
+                buffer.value(value)
+        return buffer.raw("}\n", 2)
+
+    def take(self, Py_ssize_t unit=1):
+        """As many whole units of bytes as the rows so far fill."""
+        cdef Buffer buffer = self.buffer
+        cdef Py_ssize_t size = buffer.size - buffer.size % max(unit, 1)
+        if not size:
+            return b""
+        data = PyBytes_FromStringAndSize(buffer.data, size)
+        buffer.size -= size
+        memmove(buffer.data, buffer.data + size, buffer.size)
+        return data

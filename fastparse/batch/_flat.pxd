@@ -1,8 +1,19 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
+from fastparse._scan.sieve cimport Sieve
+
+cdef enum:
+    MOST_KEYS = 128
+    LONGEST_KEY = 63
+
+cdef struct Key:
+    char text[LONGEST_KEY]
+    uint8_t role
+
 
 @cython.final
+@cython.no_gc
 cdef class FlatRecord:
     cdef readonly object id
     cdef readonly str text
@@ -10,10 +21,12 @@ cdef class FlatRecord:
 
 @cython.final
 cdef class FlatReader:
-    cdef list keys_by_length, words_by_initial
+    cdef Key keys[MOST_KEYS]  # by length
+    cdef uint8_t first_of_length[LONGEST_KEY + 2]
+    cdef tuple telling_words
+    cdef Sieve sieve  # of those words
     cdef char* unescaped  # the last string read
     cdef Py_ssize_t size, capacity
-    cdef bint is_ascii
 
     cdef FlatRecord read(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end)
     cdef bint quotes_a_telling_word(self) noexcept

@@ -9,20 +9,25 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t
-from libc.string cimport memchr, memcmp, memcpy
+from libc.string cimport memcmp, memcpy
 
+from fastparse._scan.balancer cimport digits_end, literal_end, number_end, spells
 from fastparse._scan.escapes cimport hex_value
-from fastparse._scan.text cimport PyUnicode_New, data_of, is_digit
+from fastparse._scan.sieve cimport GROUPS, add_word, sift
+from fastparse._scan.text cimport choose_vector_level, find
+
+choose_vector_level()
 
 
 cdef extern from "simd.h" nogil:
     Py_ssize_t copy_plain "fp_copy_plain_1"(char* to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
+    Py_ssize_t unescape "fp_unescape"(char** to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, const char* meanings)
 
 cdef enum:
     GIVE_UP = -1
     DEEPEST = 32
     LONGEST_NUMBER = 100
-    VECTOR_SLACK = 16
+    VECTOR_SLACK = 64
 
 cdef enum:  # what a key is to us; an id's role is ROLE_ID plus its rank
     ROLE_NONE
@@ -50,29 +55,9 @@ cdef inline Py_ssize_t after(const uint8_t* s, Py_ssize_t at, Py_ssize_t end, ui
     return skip_space(s, at + 1, end) if at < end and s[at] == mark else GIVE_UP
 
 
-cdef inline Py_ssize_t after_digits(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
-    cdef Py_ssize_t start = at
-    while at < end and is_digit(s[at]):
-        at += 1
-    return at if start < at <= start + LONGEST_NUMBER else GIVE_UP
-
-
-cdef Py_ssize_t after_integer(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
-    at += at < end and s[at] == c'-'
-    return at + 1 if at < end and s[at] == c'0' else after_digits(s, at, end)
-
-
-cdef Py_ssize_t after_scalar(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
-    if end - at >= 4 and (memcmp(s + at, b"null", 4) == 0 or memcmp(s + at, b"true", 4) == 0):
-        return at + 4
-    if end - at >= 5 and memcmp(s + at, b"false", 5) == 0:
-        return at + 5
-    at = after_integer(s, at, end)
-    if 0 <= at < end and s[at] == c'.':
-        at = after_digits(s, at + 1, end)
-    if 0 <= at < end - 1 and s[at] | 32 == c'e':
-        at = after_digits(s, at + 1 + (s[at + 1] == c'+' or s[at + 1] == c'-'), end)
-    return at
+cdef inline Py_ssize_t after_scalar(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    end = number_end(s, at, end) if s[at] <= c'9' else literal_end(s, at, end)
+    return end if at < end <= at + LONGEST_NUMBER else GIVE_UP
 
 
 cdef inline int escaped_unit(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
@@ -92,6 +77,7 @@ cdef inline char* put_utf8(char* out, int ch) noexcept nogil:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(2)
 cdef class FlatRecord:
     pass
 
@@ -104,16 +90,22 @@ cdef class FlatReader:
     """
 
     def __init__(self, text_keys, id_keys, telling_keys, telling_words=()):
-        self.words_by_initial = [None] * 256
-        for word in telling_words:
-            self.words_by_initial[ord(word[0])] = (*(self.words_by_initial[ord(word[0])] or ()), f'{word}"'.encode())
+        self.telling_words = tuple([f'"{word}"'.encode() for word in telling_words])
+        self.sieve.anchors = [c'"', c'"', c'"', c'"']
+        for group, word in enumerate(telling_words):
+            add_word(&self.sieve, f'"{word}"'.lower(), 0, group % GROUPS)
         roles = dict.fromkeys(telling_keys, ROLE_TELLING)
         roles.update({key: ROLE_ID + rank for rank, key in enumerate(id_keys)})
         roles.update({key: ROLE_TELLING if key in id_keys else ROLE_TEXT for key in text_keys})
         keys = [(key.encode("utf-8", "surrogatepass"), role) for key, role in roles.items()]
-        self.keys_by_length = [[] for _ in range(max([len(key) for key, _ in keys]) + 1)]
-        for key, role in keys:
-            self.keys_by_length[len(key)].append((key, role))
+        keys = sorted([(len(key), key, role) for key, role in keys if len(key) <= LONGEST_KEY])
+        if len(keys) > MOST_KEYS:
+            raise ValueError("too many keys")
+        for index, (length, key, role) in enumerate(keys):
+            memcpy(self.keys[index].text, <const char*>key, length)
+            self.keys[index].role = role
+            for longer in range(length + 1, LONGEST_KEY + 2):
+                self.first_of_length[longer] = index + 1
 
     def __dealloc__(self):
         PyMem_Free(self.unescaped)
@@ -146,7 +138,7 @@ cdef class FlatReader:
                 if s[start] == c'"':
                     record.id = self.decoded()
                 else:
-                    record.id = int(s[start:at]) if after_integer(s, start, end) == at else None
+                    record.id = int(s[start:at]) if digits_end(s, start + (s[start] == c'-'), at) == at else None
                 if record.id is None:
                     return None
             if after(s, at, end, c'}') == end:
@@ -155,23 +147,21 @@ cdef class FlatReader:
         return None
 
     cdef bint quotes_a_telling_word(self) noexcept:
-        cdef const char* at = self.unescaped
-        cdef const char* end = at + self.size
-        while end - at > 1 and (at := <const char*>memchr(at, c'"', end - at - 1)) != NULL:
-            at += 1
-            words = self.words_by_initial[<uint8_t>at[0]]
-            if words is not None:
-                for word in <tuple>words:
-                    if len(<bytes>word) <= end - at and memcmp(at, <const char*><bytes>word, len(<bytes>word)) == 0:
-                        return True
+        cdef const uint8_t* s = <const uint8_t*>self.unescaped
+        cdef Py_ssize_t at = 0
+        while (at := find(s, sift(s, at + 1, self.size, &self.sieve), self.size, c'"')) < self.size:
+            for word in self.telling_words:
+                if spells(s, at, self.size, <bytes>word):
+                    return True
         return False
 
     cdef Py_ssize_t role_of(self) noexcept:
-        if self.size < len(self.keys_by_length):
-            for entry in <list>self.keys_by_length[self.size]:
-                key = <const char*><bytes>(<tuple>entry)[0]
-                if key[0] == self.unescaped[0] and memcmp(key, self.unescaped, self.size) == 0:
-                    return (<tuple>entry)[1]
+        cdef Key* key
+        if self.size <= LONGEST_KEY:
+            for index in range(self.first_of_length[self.size], self.first_of_length[self.size + 1]):
+                key = &self.keys[index]
+                if key.text[0] == self.unescaped[0] and memcmp(key.text, self.unescaped, self.size) == 0:
+                    return key.role
         return ROLE_NONE
 
     cdef Py_ssize_t string(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept:
@@ -182,7 +172,6 @@ cdef class FlatReader:
         if at >= end or s[at] != c'"':
             return GIVE_UP
         at += 1
-        self.is_ascii = True
         while True:
             plain = copy_plain(out, s, at, end, True)
             out += plain
@@ -192,12 +181,11 @@ cdef class FlatReader:
             if s[at] == c'\\' and UNESCAPED[s[at + 1]]:
                 out[0] = UNESCAPED[s[at + 1]]
                 out += 1
-                at += 2
+                at = unescape(&out, s, at + 2, end, UNESCAPED)  # one escape suggests many
             elif s[at] == c'"':
                 self.size = out - self.unescaped
                 return at + 1
             elif s[at] >= 0x80:
-                self.is_ascii = False
                 while at < end and s[at] >= 0x80:
                     out[0] = <char>s[at]
                     out += 1
@@ -210,7 +198,6 @@ cdef class FlatReader:
                     at += 6
                 if ch < 0:
                     return GIVE_UP
-                self.is_ascii &= ch < 0x80
                 out = put_utf8(out, ch)
 
     cdef Py_ssize_t value(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, int depth) noexcept:
@@ -238,10 +225,6 @@ cdef class FlatReader:
 
     cdef str decoded(self):
         """The last string read; None if it is not UTF-8 or holds a lone surrogate."""
-        if self.is_ascii and self.size > 1:
-            text = PyUnicode_New(self.size, 0x7f)
-            memcpy(data_of(text), self.unescaped, self.size)
-            return text
         try:
             return PyUnicode_DecodeUTF8(self.unescaped, self.size, NULL)
         except UnicodeDecodeError:

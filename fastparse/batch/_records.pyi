@@ -3,7 +3,12 @@ from typing import Any, final
 from fastparse.batch._flat import FlatReader
 
 def count_lines(block: bytes | memoryview) -> int: ...
-def decode_lines(block: bytes, line: int, limit: int, flat: FlatReader | None) -> tuple[list[tuple[int, Any]], int]: ...
+
+@final
+class JsonLines:
+    def __init__(self, block: bytes, first_line: int, limit: int, flat: FlatReader | None) -> None: ...
+    @property
+    def line(self) -> int: ...
 
 @final
 class ValueSplitter:

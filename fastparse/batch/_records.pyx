@@ -26,22 +26,33 @@ def count_lines(const uint8_t[::1] block not None):
     return count
 
 
-def decode_lines(bytes block not None, Py_ssize_t line, Py_ssize_t limit, FlatReader flat):
-    """The number and record of each line that is not blank, and the number of the line after the block."""
-    cdef const uint8_t* s = block
-    cdef Py_ssize_t at = 0, end = len(block), stop
-    cdef list records = []
-    while at < end:
-        stop = line_end(s, at, end)
-        if stop - at > limit:
-            records.append((line, too_large(limit)))
-        elif flat is not None and (record := flat.read(s, at, stop)) is not None:
-            records.append((line, record))
-        elif (data := block[at:stop]).removeprefix(b"\xef\xbb\xbf").strip():
-            records.append((line, decode_record(data)))
-        line += 1
-        at = stop + 1
-    return records, line
+@cython.final
+cdef class JsonLines:
+    """The records in a block of lines, each made only once the one before is done with."""
+
+    def __init__(self, bytes block not None, Py_ssize_t first_line, Py_ssize_t limit, FlatReader flat):
+        self.block, self.end = block, len(block)
+        self.line, self.limit, self.flat = first_line - 1, limit, flat
+
+    cdef bint advance(self) except -1:
+        """Move `record` and `line` to the next line that is not blank, if there is one."""
+        cdef const uint8_t* s = self.block
+        cdef Py_ssize_t start, stop
+        self.record = None
+        while self.at < self.end:
+            start, stop = self.at, line_end(s, self.at, self.end)
+            self.at = stop + 1
+            self.line += 1
+            if stop - start > self.limit:
+                self.record = too_large(self.limit)
+            elif self.flat is not None and (record := self.flat.read(s, start, stop)) is not None:
+                self.record = record
+            elif (data := self.block[start:stop]).removeprefix(b"\xef\xbb\xbf").strip():
+                self.record = decode_record(data)
+            else:
+                continue
+            return True
+        return False
 
 
 @cython.final

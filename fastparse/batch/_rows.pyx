@@ -2,20 +2,22 @@
 
 cimport cython
 
+from fastparse._json.choice cimport outcome_among
+from fastparse._json.readings cimport Options
 from fastparse._scan.candidate cimport JsonMatch
-from fastparse._scan.delimiters cimport DelimiterTable
 from fastparse._scan.finder cimport sole_answer
+from fastparse.batch._encode cimport RowEncoder
 from fastparse.batch._flat cimport FlatRecord
+from fastparse.batch._records cimport JsonLines
 
 from fastparse import ParseError, find_json, parse
-from fastparse._delimiters import table_for
-from fastparse._json.answer import default_answer
+from fastparse._json import answer
 from fastparse.batch import errors, options as row_options
 from fastparse.batch.errors import Failure
 from fastparse.batch.replies import Reply, find_replies, kept_value
 from fastparse.batch.summary import Summary
 
-cdef DelimiterTable DEFAULT_TABLE = table_for(None)
+cdef Options DEFAULT_OPTIONS = answer.DEFAULT_OPTIONS
 
 cdef enum Field:  # in the order of FIELDS
     FIELD_ID
@@ -36,20 +38,28 @@ cdef enum:
     ABSENT = -1
 
 
+cdef inline tuple failure_of(error):
+    return error.kind, str(error)
+
+
 @cython.final
 cdef class RowMaker:
-    """Makes rows, each a list in the order of `options.columns`, and counts them. The `json` column is JSON text."""
+    """Makes rows, each a list in the order of `options.columns`, and counts them.
+
+    A row is handed on before the next record is read, while its text is still in the processor's cache.
+    """
 
     cdef Py_ssize_t[<int>FIELD_COUNT] column_of
-    cdef Py_ssize_t width, rows, with_json, repaired, cut_off
+    cdef Py_ssize_t rows, with_json, repaired, cut_off
     cdef bint wants_json, wants_response
     cdef tuple tags, keep
     cdef object text_field, first_unread
+    cdef list row  # the one being made
     cdef dict parser_options, options_after_thoughts, repairs, errors
 
     def __init__(self, options):
         columns = options.columns
-        self.width = len(columns)
+        self.row = [None] * len(columns)
         for field, name in enumerate(row_options.FIELDS):
             self.column_of[field] = columns.index(name) if name in columns else ABSENT
         self.tags, self.keep, self.text_field = options.tags, options.keep, options.text_field
@@ -61,17 +71,14 @@ cdef class RowMaker:
         self.options_after_thoughts.pop("starts_in_thought", None)
         self.repairs, self.errors = {}, {}
 
-    def make(self, file, list records not None):
-        """The rows for some (line, record) pairs of a file."""
+    def make(self, file, records):
+        """The rows for some records of a file. The `json` column is JSON text."""
         cdef list rows = []
-        for line, record in records:
-            if isinstance(record, FlatRecord):
-                rows.append(self.row((<FlatRecord>record).id, file, line, 0, (<FlatRecord>record).text, None))
-            elif isinstance(record, str) and self.text_field is None and not self.keep:
-                rows.append(self.row(None, file, line, 0, record, None))
-            else:
-                self.add_replies(rows, file, line, record)
+        self.add_records(rows, file, records)
         return rows
+
+    def encode(self, file, records, RowEncoder encoder not None):
+        self.add_records(encoder, file, records)
 
     def summary(self):
         summary = Summary(self.rows, self.with_json, self.repaired, self.cut_off, first_unread=self.first_unread)
@@ -79,100 +86,131 @@ cdef class RowMaker:
         summary.errors.update(self.errors)
         return summary
 
-    cdef add_replies(self, list rows, file, line, record):
-        cdef list row
+    cdef add_records(self, rows, file, records):
+        cdef JsonLines lines
+        self.put(FIELD_FILE, file)
+        if isinstance(records, JsonLines):
+            lines = records
+            while lines.advance():
+                self.add_record(rows, file, lines.line, lines.record)
+        else:
+            for line, record in records:
+                self.add_record(rows, file, line, record)
+
+    cdef inline int add_record(self, rows, file, Py_ssize_t line, record) except -1:
+        if isinstance(record, FlatRecord):
+            self.fill((<FlatRecord>record).id, file, line, 0, (<FlatRecord>record).text, None)
+            return self.hand_on(rows)
+        if isinstance(record, str) and self.text_field is None and not self.keep:
+            self.fill(None, file, line, 0, record, None)
+            return self.hand_on(rows)
         if isinstance(record, Failure):
             record_id, replies, record = None, [Reply(None, failure=record)], None
         else:
             record_id, replies = find_replies(record, self.text_field)
+        if self.keep:
+            self.row[len(self.row) - len(self.keep):] = [kept_value(record, path) for path in self.keep]
         for index, reply in enumerate(replies):
-            row = self.row(record_id, file, line, index, reply.text, reply)
-            if self.keep:
-                row[self.width - len(self.keep):] = [kept_value(record, path) for path in self.keep]
-            rows.append(row)
+            self.fill(record_id, file, line, index, reply.text, reply)
+            self.hand_on(rows)
+        return 0
 
-    cdef inline void put(self, list row, Field field, object value) noexcept:
-        if self.column_of[<int>field] != ABSENT:
-            row[self.column_of[<int>field]] = value
+    cdef inline int hand_on(self, rows) except -1:
+        if isinstance(rows, RowEncoder):
+            (<RowEncoder>rows).add(self.row)
+        else:
+            rows.append([value.text if isinstance(value, JsonMatch) else value for value in self.row])
+        self.put(FIELD_JSON, None)
+        return 0
+
+    cdef inline void put(self, Field field, object value) noexcept:
+        if self.wants(field):
+            self.row[self.column_of[<int>field]] = value
 
     cdef inline bint wants(self, Field field) noexcept:
         return self.column_of[<int>field] != ABSENT
 
-    cdef list row(self, record_id, file, line, index, text, reply):
+    cdef int fill(self, record_id, file, Py_ssize_t line, Py_ssize_t index, text, reply) except -1:
         """`reply` is what the log says besides the text, if anything."""
-        cdef list row = [None] * self.width
         cdef dict options = self.parser_options
         cdef bint truncated = False
-        logged_thoughts, calls, failure, response, match = "", (), None, None, None
+        logged_thoughts, calls, failure, response, outcome = "", (), None, None, None
         if reply is not None:
             _, logged_thoughts, calls, truncated, failure = reply
             if logged_thoughts:
                 options = self.options_after_thoughts
+        self.put(FIELD_THOUGHTS, None)
+        self.put(FIELD_ANSWER, None)
+        self.put(FIELD_ERROR, None)
         if text is not None:
             try:
                 if self.wants_response:
                     response = parse(text, **options) if options else parse(text)
-                    self.put_parts(row, response, logged_thoughts)
+                    self.put_parts(response, logged_thoughts)
                     truncated = truncated or (self.wants(FIELD_TRUNCATED) and response.truncated)
-                    match = response.json if self.wants_json else None
+                    outcome = response.json if self.wants_json else None
                 elif self.wants_json and options:
-                    match = find_json(text, **options)
+                    outcome = find_json(text, **options)
                 elif self.wants_json:
-                    found = sole_answer(text, DEFAULT_TABLE, True)
-                    match = default_answer(found, text) if isinstance(found, tuple) else found
+                    outcome = sole_answer(text, DEFAULT_OPTIONS.table, True)
+                    if isinstance(outcome, tuple):
+                        outcome = outcome_among(outcome, text, DEFAULT_OPTIONS)
             except ParseError as error:
-                truncated = truncated or error.kind == "truncated"
-                failure = failure or Failure(error.kind, str(error))
-        self.put_json(row, match)
+                outcome = error
+        if outcome is not None and not isinstance(outcome, JsonMatch):
+            truncated = truncated or outcome.kind == "truncated"
+            failure, outcome = failure or failure_of(outcome), None
+        self.put_json(outcome)
         if self.wants(FIELD_TAGS):
-            failure = self.put_tags(row, response, failure)
+            failure = self.put_tags(response, failure)
         if failure is not None:
-            self.put_failure(row, failure, file, line)
-        self.put(row, FIELD_ID, record_id)
-        self.put(row, FIELD_FILE, file)
-        self.put(row, FIELD_LINE, line)
-        self.put(row, FIELD_INDEX, index)
-        self.put(row, FIELD_TRUNCATED, truncated)
-        self.put(row, FIELD_TOOL_CALLS, calls)
+            self.put_failure(failure, file, line)
+        self.put(FIELD_ID, record_id)
+        if self.wants(FIELD_LINE):
+            self.put(FIELD_LINE, line)
+        if self.wants(FIELD_INDEX):
+            self.put(FIELD_INDEX, index)
+        self.put(FIELD_TRUNCATED, truncated)
+        self.put(FIELD_TOOL_CALLS, calls)
         self.rows += 1
         self.cut_off += truncated
-        return row
+        return 0
 
-    cdef put_parts(self, list row, response, logged_thoughts):
+    cdef put_parts(self, response, logged_thoughts):
         if self.wants(FIELD_THOUGHTS):
             thoughts = response.thoughts
             if logged_thoughts and logged_thoughts != thoughts:
                 thoughts = f"{logged_thoughts}\n{thoughts}" if thoughts else logged_thoughts
-            self.put(row, FIELD_THOUGHTS, thoughts)
+            self.put(FIELD_THOUGHTS, thoughts)
         if self.wants(FIELD_ANSWER):
-            self.put(row, FIELD_ANSWER, response.answer)
+            self.put(FIELD_ANSWER, response.answer)
 
-    cdef put_json(self, list row, JsonMatch match):
+    cdef put_json(self, JsonMatch match):
         cdef tuple kinds = ()
         if match is not None:
             self.with_json += 1
-            self.put(row, FIELD_JSON, match.text)
+            self.put(FIELD_JSON, match)
             kinds = match.kinds()
             self.repaired += len(kinds) > 0
             for kind in kinds:
                 self.repairs[kind] = self.repairs.get(kind, 0) + 1
-        self.put(row, FIELD_REPAIRS, kinds)
+        self.put(FIELD_REPAIRS, kinds)
 
-    cdef put_tags(self, list row, response, failure):
+    cdef put_tags(self, response, failure):
         cdef dict found = dict.fromkeys(self.tags, ())
-        self.put(row, FIELD_TAGS, found)
+        self.put(FIELD_TAGS, found)
         if response is not None:
             try:
                 for name in self.tags:
                     found[name] = response.extract_tags(name)
             except ParseError as error:
-                return failure or Failure(error.kind, str(error))
+                return failure or failure_of(error)
         return failure
 
-    cdef put_failure(self, list row, failure, file, line):
+    cdef put_failure(self, failure, file, line):
         kind, message = failure
         if kind in errors.NOT_READ:  # the row may have no other column that says where to look
             message = f"{file}:{line}: {message}"
             self.first_unread = self.first_unread or message
         self.errors[kind] = self.errors.get(kind, 0) + 1
-        self.put(row, FIELD_ERROR, {"kind": kind, "message": message})
+        self.put(FIELD_ERROR, {"kind": kind, "message": message})

@@ -96,6 +96,7 @@ class Job:
 
     def __post_init__(self) -> None:
         self.bytes_done = 0
+        self.spare_part: Path | None = None
         sizes = [None if source.compression or source.format == "parquet" else source.size for source in self.sources]
         self.bytes_in_all = sum(filter(None, sizes)) if None not in sizes and is_utf8(self.options.encoding) else None
 
@@ -110,7 +111,9 @@ class Job:
             def parts(results: Iterable[tuple[Task, Summary]]) -> Iterator[Path]:
                 for task, summary in results:
                     yield task.part
-                    task.part.unlink()
+                    if self.spare_part:  # no task has taken the last one
+                        self.spare_part.unlink()
+                    self.spare_part = task.part
                     total.add(summary)
                     self._retire(task, summary.bytes_read)
 
@@ -144,7 +147,8 @@ class Job:
 
     def _tasks(self, scratch: Path) -> Iterator[Task]:
         for number, shard in enumerate(plan(self.sources, self.options.encoding, self.shard_bytes, scratch)):
-            yield Task(number, shard, self.options, self.output_format, scratch / f"shard-{number}")
+            spare, self.spare_part = self.spare_part, None
+            yield Task(number, shard, self.options, self.output_format, scratch / f"shard-{number}", spare)
 
     def _execute(self, tasks: Iterator[Task]) -> Generator[tuple[Task, Summary]]:
         if self.engine == "ray":

@@ -7,13 +7,13 @@ from typing import Any
 
 from fastparse.batch import shapes
 from fastparse.batch._flat import FlatReader
-from fastparse.batch._records import ValueSplitter, count_lines, decode_lines
+from fastparse.batch._records import JsonLines, ValueSplitter, count_lines
 from fastparse.batch.decoding import decode_text, too_large
 from fastparse.batch.errors import UNREADABLE, Failure
 from fastparse.batch.options import Options
 from fastparse.batch.pieces import DamageError, Piece, look_at_start, read_chunks
 
-Records = list[tuple[int, Any]]
+Records = list[tuple[int, Any]] | JsonLines
 
 
 class Reader:
@@ -48,8 +48,9 @@ class Reader:
 
     def json_lines(self, chunks: Iterator[bytes]) -> Iterator[Records]:
         for block in whole_lines(chunks, self.limit):
-            records, self.line = decode_lines(block, self.line, self.limit, self.flat)
+            records = JsonLines(block, self.line, self.limit, self.flat)
             yield records
+            self.line = records.line + 1
 
     def json_values(self, chunks: Iterator[bytes]) -> Iterator[Records]:
         """Records are numbered by position, since an array may be all on one line."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -19,6 +20,7 @@ class Task(NamedTuple):
     options: Options
     output_format: str
     part: Path  # where to write
+    spare: Path | None  # a part that is done with: writing over it saves the system finding room for a new one
 
 
 def convert(
@@ -36,8 +38,8 @@ def convert(
             on_read(size)
 
     reader, maker = Reader(options, count), RowMaker(options)
-    blocks = (maker.make(piece.source.name, records) for piece in pieces for records in reader.read(piece))
-    write_rows(file, blocks, output_format, options)
+    blocks = ((piece.source.name, records) for piece in pieces for records in reader.read(piece))
+    write_rows(file, blocks, maker, output_format, options)
     summary.add(maker.summary())
     return summary
 
@@ -45,7 +47,11 @@ def convert(
 def run_task(task: Task) -> Summary:
     # Ray runs a task again when it loses touch with a worker, and the first attempt may still be writing.
     attempt = task.part.with_name(f"{task.part.name}.{os.urandom(8).hex()}")
-    with attempt.open("wb") as file:
+    if task.spare:
+        with suppress(FileNotFoundError):
+            task.spare.rename(attempt)
+    with attempt.open("r+b" if attempt.exists() else "wb") as file:
         summary = convert(task.pieces, file, task.output_format, task.options)
+        file.truncate()
     attempt.replace(task.part)
     return summary

@@ -1,32 +1,42 @@
 """Rows to an open file, in each output format."""
 
-import shutil
 from collections.abc import Iterable
+from contextlib import nullcontext
+from itertools import starmap
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from fastparse.batch._encode import RowEncoder
+from fastparse.batch._rows import RowMaker
 from fastparse.batch.compression import compressing, compression_of
 from fastparse.batch.options import Options
+from fastparse.batch.readers import Records
+
+WRITE_BYTES = 1 << 16  # whole, aligned pieces of this size cost the kernel a third less than ragged ones
 
 
-def write_rows(file: IO[bytes], blocks: Iterable[list[list[Any]]], output_format: str, options: Options) -> None:
+def write_rows(
+    file: IO[bytes], blocks: Iterable[tuple[str, Records]], maker: RowMaker, output_format: str, options: Options
+) -> None:
+    """A block is a file's name and some of its records."""
     if output_format == "parquet":
         from fastparse.batch.parquet import write_parquet
 
-        write_parquet(file, blocks, options)
+        write_parquet(file, starmap(maker.make, blocks), options)
         return
-    encoded = map(RowEncoder(options.columns).encode, blocks)
-    if compression := compression_of(output_format):
-        with compressing(file, compression) as archive:
-            archive.write(b"")  # with no rows, still a valid archive
-            archive.writelines(encoded)
-    else:
-        is_followed = not file.seekable()  # whoever reads a pipe may be waiting for the rows of a growing log
-        for lines in encoded:
-            file.write(lines)
-            if is_followed:
-                file.flush()
+    compression = compression_of(output_format)
+    # Whoever reads a pipe may be waiting for the rows of a growing log.
+    is_followed = not compression and not file.seekable()
+    encoder = RowEncoder(options.columns)
+    with compressing(file, compression) if compression else nullcontext(file) as lines:
+        try:
+            for name, records in blocks:
+                maker.encode(name, records, encoder)
+                lines.write(encoder.take(1 if is_followed else WRITE_BYTES))
+                if is_followed:
+                    file.flush()
+        finally:  # a run that is stopped still ends with a whole row
+            lines.write(encoder.take())
 
 
 def join_parts(file: IO[bytes], parts: Iterable[Path], output_format: str, options: Options) -> None:
@@ -36,6 +46,13 @@ def join_parts(file: IO[bytes], parts: Iterable[Path], output_format: str, optio
 
         join_parquet(file, parts, options)
         return
-    for part in parts:
-        with part.open("rb", buffering=0) as rows:
-            shutil.copyfileobj(rows, file, 1 << 18)
+    buffer, filled = memoryview(bytearray(4 * WRITE_BYTES)), 0
+    try:
+        for part in parts:
+            with part.open("rb", buffering=0) as rows:
+                while size := rows.readinto(buffer[filled:]):
+                    filled = (filled + size) % len(buffer)
+                    if not filled:
+                        file.write(buffer)
+    finally:
+        file.write(buffer[:filled])

@@ -2,14 +2,16 @@
 
 import json
 import re
+from itertools import product
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fastparse.batch import shapes
 from fastparse.batch._encode import on_one_line, to_json
-from fastparse.batch._flat import FlatReader, FlatRecord
-from fastparse.batch._records import ValueSplitter, decode_lines
+from fastparse.batch._flat import FlatReader
+from fastparse.batch._records import JsonLines, ValueSplitter
 from fastparse.batch._rows import RowMaker
 from fastparse.batch.options import Options
 
@@ -57,15 +59,35 @@ def lines(draw):
 @example(b'{"te\\u0078t": "\\ud83d\\ude00\\u00e9\\/", "id": -0}')
 def test_the_short_cut_changes_no_row(line):
     def rows(reader):
-        return RowMaker(Options()).make("file", decode_lines(line, 1, 1 << 20, reader)[0])
+        return RowMaker(Options()).make("file", JsonLines(line, 1, 1 << 20, reader))
 
     assert to_json(rows(flat_reader())) == to_json(rows(None))
 
 
+def flat_rows(line):
+    """The table of shapes knows neither key, so only the short cut can give such a row."""
+    lines = JsonLines(line, 1, 1 << 20, FlatReader(["said"], ["number"], []))
+    return RowMaker(Options(fields=["id", "answer"], delimiters=[("<never>", "</never>")])).make("file", lines)
+
+
 def test_the_short_cut_is_taken():
-    line = b'{"id": 1, "usage": {"tokens": [1, 2.5e-3, null]}, "text": "a\\n\\u00e9"}\r\n'
-    [(_, record)], _ = decode_lines(line, 1, 1000, flat_reader())
-    assert (type(record), record.id, record.text) == (FlatRecord, 1, "a\né")
+    line = b'{"number": 1, "usage": {"tokens": [1, 2.5e-3, null]}, "said": "a\\n\\u00e9"}\r\n'
+    assert flat_rows(line) == [[1, "a\né", None]]
+
+
+@pytest.mark.parametrize("escaped", ["\\", '"', "\n", "\\\\\\", '\\"', "\x00", "\\\x00", "\né", "😀"])
+def test_an_escape_at_every_place_in_a_block(escaped):
+    for length, ensure_ascii in product(range(140), [False, True]):
+        text = f"a\n{'b' * length}{escaped}c{escaped}d"
+        line = json.dumps({"said": text, "number": 1}, ensure_ascii=ensure_ascii).encode()
+        assert flat_rows(line) == [[1, text, None]]
+
+
+@pytest.mark.parametrize("fault", [b"\\x", b"\\\xee", b"\t", b"\\u12"])
+def test_a_fault_at_every_place_in_a_block(fault):
+    for length in range(140):
+        [[*values, error]] = flat_rows(b'{"said": "a\\n' + b"b" * length + fault + b'"}')
+        assert (values, error["kind"]) == ([None, None], "unreadable")
 
 
 @given(st.lists(VALUES), st.sampled_from([None, 1]), st.integers(1, 50))

@@ -1,0 +1,31 @@
+cimport cython
+
+from .._scan.candidate cimport Candidate, JsonMatch
+from .._scan.delimiters cimport DelimiterTable
+
+
+@cython.final
+cdef class Options:
+    cdef readonly DelimiterTable table
+    cdef readonly bint starts_in_thought, repair, partial, wants_list, wants_scalar
+    cdef readonly object pick
+    cdef object shape  # None for any JSON
+
+
+@cython.final
+cdef class Reading:
+    cdef readonly Py_ssize_t start, end
+    cdef readonly JsonMatch plain    # the decoded value, if any
+    cdef readonly str lost_because
+    cdef readonly JsonMatch match    # that value as the type, if it fits
+    cdef Candidate candidate
+    cdef object whole_value, misfit, identity
+    cdef int setting
+
+    cdef bint could_fit(self, object text, Options options) except -1
+    cdef object outcome(self, object text, Options options)
+
+
+cdef object outcome_of(Candidate candidate, object text, Options options)
+cdef list answer_elements(object text, Options options)
+cpdef list readings_of(object candidates, object text, Options options)

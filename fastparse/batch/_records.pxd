@@ -1,0 +1,14 @@
+cimport cython
+
+from fastparse.batch._flat cimport FlatReader
+
+
+@cython.final
+cdef class JsonLines:
+    cdef bytes block
+    cdef FlatReader flat
+    cdef Py_ssize_t at, end, limit
+    cdef readonly Py_ssize_t line  # of the last line read
+    cdef object record
+
+    cdef bint advance(self) except -1
