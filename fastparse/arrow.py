@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from fastparse.batch._rows import RowMaker
+from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.columns import schema_for, to_record_batch
 from fastparse.batch.errors import UsageError
 from fastparse.batch.options import PARSER_OPTIONS, Options
@@ -32,7 +32,7 @@ def parse_column(
     structs = [pa.array([], pa.struct(schema))]
     for start in range(0, len(column), SLICE_ROWS):
         texts = column.slice(start, SLICE_ROWS).to_pylist()
-        batch = to_record_batch(maker.make(None, [(0, text or "") for text in texts]), row_options, schema)
+        batch = to_record_batch(maker.make(Origin(None), [(0, text or "") for text in texts]), row_options, schema)
         nulls = pa.array([text is None for text in texts])
         structs.append(pa.StructArray.from_arrays(batch.columns, fields=list(schema), mask=nulls))
     return pa.concat_arrays(structs)

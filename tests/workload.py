@@ -10,7 +10,7 @@ from fastparse.batch import shapes
 from fastparse.batch._encode import RowEncoder, to_json
 from fastparse.batch._flat import FlatReader
 from fastparse.batch._records import JsonLines
-from fastparse.batch._rows import RowMaker
+from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.options import Options
 
 REPLIES = [
@@ -49,7 +49,7 @@ def batch(text):
     line = to_json({"id": 1, "text": text}).encode() + b"\n"
     flat = FlatReader(shapes.TEXT_KEYS, shapes.ID_KEYS, shapes.telling_keys(), shapes.ENVELOPE_WORDS)
     encoder = RowEncoder(Options().columns)
-    RowMaker(Options()).encode("file", JsonLines(line + line[:-5], 1, 1 << 20, flat), encoder)
+    RowMaker(Options()).encode(Origin("file"), JsonLines(line + line[:-5], 1, 1 << 20, flat), encoder)
     return encoder.take()
 
 

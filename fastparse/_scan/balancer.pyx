@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from .escapes cimport could_be_latex, escape_length, is_latex
 from .gil cimport Scan, end_scan, scanned_to, start_scan
-from .text cimport MAX_DEPTH, NOWHERE, char_t, choose_vector_level, find_in_string
+from .text cimport MAX_DEPTH, NOWHERE, char_t, choose_vector_level, find_in_key, find_in_string
 
 choose_vector_level()
 
@@ -34,7 +34,10 @@ cdef inline Py_ssize_t string_end(Walk* found, const char_t* s, Py_ssize_t at, P
 
 
 cdef inline Py_ssize_t key_end(Walk* found, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
-    at = string_end(found, s, at, n) if s[at] == c'"' else NOWHERE
+    if s[at] != c'"':
+        return NOWHERE
+    cdef Py_ssize_t stop = find_in_key(s, at + 1, n)
+    at = stop + 1 if stop < n and s[stop] == c'"' else string_end(found, s, at, n)
     if at == NOWHERE:
         return NOWHERE
     at = skip_json_space(s, at, n)

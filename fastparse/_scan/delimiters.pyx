@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .sieve cimport GROUPS, SLOTS, WINDOW, add_word, allows
+from .sieve cimport GROUPS, SLOTS, WINDOW, add_word, allows, char_or_any
 from .text cimport char_at, in_lower_case, is_alnum
 
 
@@ -93,5 +93,6 @@ cdef class DelimiterTable:
         add_anchor(&self.all_anchors, token)
         add_word(&self.sieve, text, token.anchor, group)
         for place in range(WINDOW):
+            ch = char_or_any(text, token.anchor - 1 + place)
             for slot in range(SLOTS):
-                self.fits[place][slot] |= <uint64_t>allows(text, token.anchor - 1 + place, slot) << index
+                self.fits[place][slot] |= <uint64_t>allows(ch, slot) << index

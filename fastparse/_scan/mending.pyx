@@ -38,8 +38,11 @@ cdef str apply_edits(const char_t* s, uint32_t widest, Py_ssize_t at, Py_ssize_t
     for index in range(count):
         memcpy(out, s + at, (edits[index].at - at) * sizeof(char_t))
         out += edits[index].at - at
-        for offset in range(edits[index].length):
-            out[offset] = <char_t>edits[index].text[offset]
+        if edits[index].length == 2:  # an escape, as most are
+            out[0], out[1] = edits[index].text[0], edits[index].text[1]
+        else:
+            for offset in range(edits[index].length):
+                out[offset] = <char_t>edits[index].text[offset]
         out += edits[index].length
         at = edits[index].at + edits[index].removed
     memcpy(out, s + at, (end - at) * sizeof(char_t))

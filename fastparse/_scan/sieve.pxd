@@ -8,6 +8,7 @@ cdef enum:
     WINDOW = 5  # the characters from one before a word's anchor to three after it
     SLOTS = 128
     GROUPS = 8
+    ANY = 0x110000
 
 cdef extern from "simd.h" nogil:
     ctypedef struct Sieve "fp_sieve":
@@ -30,22 +31,29 @@ cdef inline Py_ssize_t sift_ahead(const char_t* s, Py_ssize_t at, Py_ssize_t n, 
     return fp_sift_ahead(s, sizeof(char_t), at, n, sieve)
 
 
-cdef inline bint allows(str word, Py_ssize_t at, uint32_t slot) noexcept:
-    """Whether a character with these low bits can stand at this place of a lower-case word, or beside it."""
-    if not 0 <= at < length_of(word):
-        return True
-    cdef uint32_t ch = char_at(word, at)
-    return folded(slot) == ch if ch < 128 else is_alnum(ch) or ch % SLOTS == slot
+cdef inline uint32_t char_or_any(str word, Py_ssize_t at) noexcept:
+    """What stands at this place of a lower-case word. The low bits of a letter beyond ASCII depend on its case."""
+    cdef uint32_t ch = char_at(word, at) if 0 <= at < length_of(word) else ANY
+    return ANY if 128 <= ch < ANY and is_alnum(ch) else ch
+
+
+cdef inline bint allows(uint32_t ch, uint32_t slot) noexcept:
+    """Whether a character with these low bits can be a form of `ch`."""
+    return ch == ANY or (folded(slot) if ch < 128 else slot) == ch % SLOTS
 
 
 cdef inline void add_word(Sieve* sieve, str word, Py_ssize_t anchor, int group) noexcept:
     """Words that share a group let mixtures of their characters through. The caller sets `anchors`."""
     cdef Py_ssize_t place, start = max(anchor - 3, 0)
+    cdef uint32_t ch, first = char_or_any(word, start)
+    cdef uint32_t third = char_or_any(word, start + 2), fourth = char_or_any(word, start + 3)
     cdef int slot
+    for place in range(WINDOW):
+        ch = char_or_any(word, anchor - 1 + place)
+        for slot in range(SLOTS):
+            sieve.by_nibble[place][slot % 16] |= allows(ch, slot) << group
     for slot in range(SLOTS):
-        for place in range(WINDOW):
-            sieve.by_nibble[place][slot % 16] |= allows(word, anchor - 1 + place, slot) << group
-        sieve.first[slot] |= allows(word, start, slot) << group
-        sieve.third[slot % 64] |= allows(word, start + 2, slot) << group
-        sieve.fourth[slot % 64] |= allows(word, start + 3, slot) << group
-    sieve.first[SLOTS - 1] |= (char_at(word, start) >= SLOTS) << group
+        sieve.first[slot] |= allows(first, slot) << group
+        sieve.third[slot % 64] |= allows(third, slot) << group
+        sieve.fourth[slot % 64] |= allows(fourth, slot) << group
+    sieve.first[SLOTS - 1] |= (first >= SLOTS) << group

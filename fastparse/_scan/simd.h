@@ -189,27 +189,31 @@ FP_INLINE uint64_t fp_escape_starts(uint64_t backslashes) {
     return (((backslashes << 1 | odd_places) - backslashes) ^ odd_places) & backslashes;
 }
 FP_AVX512_TARGET static inline ptrdiff_t fp_unescape_avx512(char **to, const uint8_t *s, ptrdiff_t at, ptrdiff_t end,
-                                                            const char *meanings) {
+                                                            const char *meanings, uint64_t *high_bits) {
     char *out = *to;
+    const __m512i low = FP_LOAD_512(meanings), high = FP_LOAD_512(meanings + 64);
+    __m512i seen = _mm512_setzero_si512();
     uint64_t carry = 0; /* the last block ended with the start of an escape */
-    for (; at < end; at += 64) {
-        __m512i v = _mm512_maskz_loadu_epi8(FP_FIRST_BITS(end - at), s + at);
-        __m512i meant = _mm512_permutex2var_epi8(FP_LOAD_512(meanings), v, FP_LOAD_512(meanings + 64));
+    for (;; at += 64) {
+        __m512i v = end - at >= 64 ? FP_LOAD_512(s + at) : _mm512_maskz_loadu_epi8(FP_FIRST_BITS(end - at), s + at);
+        __m512i meant = _mm512_permutex2var_epi8(low, _mm512_min_epu8(v, _mm512_set1_epi8(127)), high);
         uint64_t starts = fp_escape_starts(_mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8('\\')) & ~carry);
-        uint64_t escaped = starts << 1 | carry, kept = ~starts;
-        uint64_t unknown = escaped & (_mm512_testn_epi8_mask(meant, meant) | _mm512_movepi8_mask(v));
-        uint64_t stops = unknown | (~escaped & (_mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8('"')) |
-                                                _mm512_cmplt_epu8_mask(v, _mm512_set1_epi8(0x20))));
+        uint64_t escaped = starts << 1 | carry, kept = ~starts, stops;
+        /* Every stop becomes 0: a quote, a control character, what lies past the end, and an unknown escape. */
+        __m512i plain = _mm512_min_epu8(_mm512_xor_si512(v, _mm512_set1_epi8('"')),
+                                        _mm512_subs_epu8(v, _mm512_set1_epi8(0x1f)));
+        plain = _mm512_mask_mov_epi8(plain, escaped, meant);
+        stops = _mm512_testn_epi8_mask(plain, plain);
+        seen = _mm512_or_si512(seen, v);
         _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, _mm512_mask_mov_epi8(v, escaped, meant)));
         if (stops) {
             *to = out + _mm_popcnt_u64(kept & ~stops & (stops - 1));
-            return at + fp_lowest_bit(stops) - (ptrdiff_t)(unknown >> fp_lowest_bit(stops) & 1);
+            *high_bits |= _mm512_movepi8_mask(seen);
+            return at + fp_lowest_bit(stops) - (ptrdiff_t)(escaped >> fp_lowest_bit(stops) & 1);
         }
         out += _mm_popcnt_u64(kept);
         carry = starts >> 63;
     }
-    *to = out;
-    return at - (ptrdiff_t)carry;
 }
 
 FP_AVX512_TARGET static inline ptrdiff_t fp_unindent_avx512(char **to, const void *text, int width, ptrdiff_t at,
@@ -349,6 +353,18 @@ FP_INLINE ptrdiff_t fp_search(const void *text, int width, ptrdiff_t at, ptrdiff
     return end;
 }
 
+/* The same where the stop is probably near: one vector is tested without a call. */
+FP_INLINE ptrdiff_t fp_search_near(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
+#ifdef FP_BASELINE
+    if (fp_level != FP_LEVEL_SCALAR && at + 32 / width <= end) {
+        uint64_t hits = FP_HITS(FP_AT(at));
+        if (FP_BITS_PER_BYTE == 1 && width > 1) hits |= FP_HITS(FP_AT(at) + 16) << 16;
+        if (hits) return at + FP_OFFSET(hits, FP_BITS_PER_BYTE);
+    }
+#endif
+    return fp_search(text, width, at, end, FP_PASS_STOPS);
+}
+
 /* Move `at` past text in which no anchor passes the sieve. This may give up anywhere, and does so at once at a level
  * with no byte look-up: the caller searches on from the result. `fp_sift_ahead` sifts only where that is as quick as a
  * search. */
@@ -371,10 +387,12 @@ FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t
 }
 
 /* Copy the inside of a JSON string from s[at], with each escape that `meanings` has undone, and return how far that
- * came. This too may give up anywhere. It may write 64 bytes more than it says. */
-FP_INLINE ptrdiff_t fp_unescape(char **to, const uint8_t *s, ptrdiff_t at, ptrdiff_t end, const char *meanings) {
+ * came. This too may give up anywhere. It may write 64 bytes more than it says. If it sees a byte beyond ASCII, it
+ * sets some of `high_bits`. */
+FP_INLINE ptrdiff_t fp_unescape(char **to, const uint8_t *s, ptrdiff_t at, ptrdiff_t end, const char *meanings,
+                                uint64_t *high_bits) {
 #ifdef FP_X86
-    if (fp_level == FP_LEVEL_AVX512) return fp_unescape_avx512(to, s, at, end, meanings);
+    if (fp_level == FP_LEVEL_AVX512) return fp_unescape_avx512(to, s, at, end, meanings, high_bits);
 #endif
     return at;
 }

@@ -233,13 +233,18 @@ cdef inline int take_control(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize
             if end or next_block_starts(m, s, at, n):
                 return fail(m, FAULT_STRING_END, end or at)
         string.has_line_break = True
+        return edit(m, FIX_CONTROL_CHARACTER, at, 1, b"\\n")
     return edit_to_escape(m, FIX_CONTROL_CHARACTER, at, 1, s[at])
 
 
-cdef inline bint is_escaped_backslash(const OpenString* string, const char_t* s, Py_ssize_t at,
-                                      Py_ssize_t n) noexcept:
-    """The commonest escape, where it can be neither part of a path nor a row break."""
-    return at + 2 < n and s[at] == s[at + 1] == c'\\' and s[at + 2] > c' ' and at > max(string.inside, string.path_end)
+cdef inline bint is_plain_escape(const Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    """The two commonest escapes, where they can be no part of a path, a row break or a command."""
+    if at + 2 >= n or s[at] != c'\\' or at <= max(m.now.string.inside, m.now.string.path_end):
+        return False
+    if s[at + 1] == c'\\':
+        return s[at + 2] > c' '
+    return s[at + 1] == c'n' and m.final and not (
+        c'a' <= s[at + 2] <= c'z' or starts_path(s, m.now.string.inside, at, n))
 
 
 cdef int read_string(Mender* m, const char_t* s, Py_ssize_t n) except -1:
@@ -263,7 +268,7 @@ cdef int read_string(Mender* m, const char_t* s, Py_ssize_t n) except -1:
             m.now.at, m.now.stage = n, STAGE_CUT_OFF
             if m.now.string.has_lone_quote and s[skip_space_back(s, 1, n) - 1] == closer_at(m, 1):
                 fail(m, FAULT_STRING_END, m.now.string.inside - 1)  # the reply is whole, but for that quote
-        elif is_escaped_backslash(&m.now.string, s, at, n):
+        elif is_plain_escape(m, s, at, n):
             m.now.at = at + 2
         elif s[at] == c'\\':
             take_backslash(m, s, at, n)

@@ -46,6 +46,8 @@ cdef extern from "simd.h" nogil:
         FP_PAIR
     Py_ssize_t fp_search(const void* text, int width, Py_ssize_t at, Py_ssize_t end, int mode,
                          uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+    Py_ssize_t fp_search_near(const void* text, int width, Py_ssize_t at, Py_ssize_t end, int mode,
+                              uint32_t a, uint32_t b, uint32_t c, uint32_t d)
     Py_ssize_t fp_find(const void* text, int width, Py_ssize_t at, Py_ssize_t end,
                        uint32_t a, uint32_t b, uint32_t c, uint32_t d, bint controls)
 
@@ -116,6 +118,10 @@ cdef inline Py_ssize_t find_either(const char_t* s, Py_ssize_t at, Py_ssize_t en
 cdef inline Py_ssize_t find_in_string(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
     """A double quote, a backslash or a control character."""
     return fp_search(s, sizeof(char_t), at, end, FP_STRING, c'"', c'\\', 0, 0)
+
+
+cdef inline Py_ssize_t find_in_key(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    return fp_search_near(s, sizeof(char_t), at, end, FP_STRING, c'"', c'\\', 0, 0)
 
 
 cdef inline Py_ssize_t find_pair(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint32_t first, uint32_t second,

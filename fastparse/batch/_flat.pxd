@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from fastparse._scan.sieve cimport Sieve
 
@@ -23,10 +23,13 @@ cdef class FlatRecord:
 cdef class FlatReader:
     cdef Key keys[MOST_KEYS]  # by length
     cdef uint8_t first_of_length[LONGEST_KEY + 2]
+    cdef uint64_t initials_by_length[LONGEST_KEY + 1]
     cdef tuple telling_words
     cdef Sieve sieve  # of those words
     cdef char* unescaped  # the last string read
     cdef Py_ssize_t size, capacity
+    cdef uint64_t high_bits  # none if it is known to be ASCII
+    cdef Py_ssize_t line_end
 
     cdef FlatRecord read(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end)
     cdef bint quotes_a_telling_word(self) noexcept

@@ -8,20 +8,21 @@ UTF-8 go unnoticed in a field that is not read. One pass over the line; a functi
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 from fastparse._scan.balancer cimport digits_end, literal_end, number_end, spells
 from fastparse._scan.escapes cimport hex_value
 from fastparse._scan.sieve cimport GROUPS, add_word, sift
-from fastparse._scan.text cimport choose_vector_level, find
+from fastparse._scan.text cimport PyUnicode_New, choose_vector_level, data_of, find, peek
 
 choose_vector_level()
 
 
 cdef extern from "simd.h" nogil:
     Py_ssize_t copy_plain "fp_copy_plain_1"(char* to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
-    Py_ssize_t unescape "fp_unescape"(char** to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, const char* meanings)
+    Py_ssize_t unescape "fp_unescape"(char** to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, const char* meanings,
+                                      uint64_t* high_bits)
 
 cdef enum:
     GIVE_UP = -1
@@ -98,12 +99,13 @@ cdef class FlatReader:
         roles.update({key: ROLE_ID + rank for rank, key in enumerate(id_keys)})
         roles.update({key: ROLE_TELLING if key in id_keys else ROLE_TEXT for key in text_keys})
         keys = [(key.encode("utf-8", "surrogatepass"), role) for key, role in roles.items()]
-        keys = sorted([(len(key), key, role) for key, role in keys if len(key) <= LONGEST_KEY])
+        keys = sorted([(len(key), key, role) for key, role in keys if 0 < len(key) <= LONGEST_KEY])
         if len(keys) > MOST_KEYS:
             raise ValueError("too many keys")
         for index, (length, key, role) in enumerate(keys):
             memcpy(self.keys[index].text, <const char*>key, length)
             self.keys[index].role = role
+            self.initials_by_length[length] |= <uint64_t>1 << (self.keys[index].text[0] & 63)
             for longer in range(length + 1, LONGEST_KEY + 2):
                 self.first_of_length[longer] = index + 1
 
@@ -111,6 +113,7 @@ cdef class FlatReader:
         PyMem_Free(self.unescaped)
 
     cdef FlatRecord read(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end):
+        """The record on the line that starts here, whose end is then `line_end`."""
         cdef FlatRecord record = FlatRecord.__new__(FlatRecord)
         cdef Py_ssize_t role, id_role = 0, start
         cdef void* larger
@@ -141,15 +144,16 @@ cdef class FlatReader:
                     record.id = int(s[start:at]) if digits_end(s, start + (s[start] == c'-'), at) == at else None
                 if record.id is None:
                     return None
-            if after(s, at, end, c'}') == end:
-                return record if record.text is not None else None
+            self.line_end = after(s, at, end, c'}')
+            if self.line_end >= 0:
+                return record if record.text is not None and peek(s, self.line_end, end) == c'\n' else None
             at = after(s, at, end, c',')
         return None
 
     cdef bint quotes_a_telling_word(self) noexcept:
         cdef const uint8_t* s = <const uint8_t*>self.unescaped
-        cdef Py_ssize_t at = 0
-        while (at := find(s, sift(s, at + 1, self.size, &self.sieve), self.size, c'"')) < self.size:
+        cdef Py_ssize_t at = 0, end = self.size - 3  # the sieve judges no quote after that, and no word fits there
+        while (at := sift(s, at + 1, self.size, &self.sieve)) < end and (at := find(s, at, end, c'"')) < end:
             for word in self.telling_words:
                 if spells(s, at, self.size, <bytes>word):
                     return True
@@ -157,7 +161,7 @@ cdef class FlatReader:
 
     cdef Py_ssize_t role_of(self) noexcept:
         cdef Key* key
-        if self.size <= LONGEST_KEY:
+        if self.size <= LONGEST_KEY and self.initials_by_length[self.size] >> (self.unescaped[0] & 63) & 1:
             for index in range(self.first_of_length[self.size], self.first_of_length[self.size + 1]):
                 key = &self.keys[index]
                 if key.text[0] == self.unescaped[0] and memcmp(key.text, self.unescaped, self.size) == 0:
@@ -172,6 +176,7 @@ cdef class FlatReader:
         if at >= end or s[at] != c'"':
             return GIVE_UP
         at += 1
+        self.high_bits = 0
         while True:
             plain = copy_plain(out, s, at, end, True)
             out += plain
@@ -181,11 +186,12 @@ cdef class FlatReader:
             if s[at] == c'\\' and UNESCAPED[s[at + 1]]:
                 out[0] = UNESCAPED[s[at + 1]]
                 out += 1
-                at = unescape(&out, s, at + 2, end, UNESCAPED)  # one escape suggests many
+                at = unescape(&out, s, at + 2, end, UNESCAPED, &self.high_bits)  # one escape suggests many
             elif s[at] == c'"':
                 self.size = out - self.unescaped
                 return at + 1
             elif s[at] >= 0x80:
+                self.high_bits = 1
                 while at < end and s[at] >= 0x80:
                     out[0] = <char>s[at]
                     out += 1
@@ -198,6 +204,7 @@ cdef class FlatReader:
                     at += 6
                 if ch < 0:
                     return GIVE_UP
+                self.high_bits |= ch >= 0x80
                 out = put_utf8(out, ch)
 
     cdef Py_ssize_t value(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, int depth) noexcept:
@@ -225,6 +232,10 @@ cdef class FlatReader:
 
     cdef str decoded(self):
         """The last string read; None if it is not UTF-8 or holds a lone surrogate."""
+        if self.size > 1 and not self.high_bits:
+            text = PyUnicode_New(self.size, 0x7f)
+            memcpy(data_of(text), self.unescaped, self.size)
+            return text
         try:
             return PyUnicode_DecodeUTF8(self.unescaped, self.size, NULL)
         except UnicodeDecodeError:

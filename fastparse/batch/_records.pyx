@@ -40,12 +40,14 @@ cdef class JsonLines:
         cdef Py_ssize_t start, stop
         self.record = None
         while self.at < self.end:
-            start, stop = self.at, line_end(s, self.at, self.end)
+            start = self.at
+            record = self.flat.read(s, start, self.end) if self.flat is not None else None
+            stop = line_end(s, start, self.end) if record is None else self.flat.line_end
             self.at = stop + 1
             self.line += 1
             if stop - start > self.limit:
                 self.record = too_large(self.limit)
-            elif self.flat is not None and (record := self.flat.read(s, start, stop)) is not None:
+            elif record is not None:
                 self.record = record
             elif (data := self.block[start:stop]).removeprefix(b"\xef\xbb\xbf").strip():
                 self.record = decode_record(data)

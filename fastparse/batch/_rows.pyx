@@ -43,6 +43,16 @@ cdef inline tuple failure_of(error):
 
 
 @cython.final
+cdef class Origin:
+    """The file that some records are from. Their lines are numbered from where `lines_before` ends, if it is given."""
+
+    cdef object file, lines_before
+
+    def __init__(self, file, lines_before=None):
+        self.file, self.lines_before = file, lines_before
+
+
+@cython.final
 cdef class RowMaker:
     """Makes rows, each a list in the order of `options.columns`, and counts them.
 
@@ -54,6 +64,7 @@ cdef class RowMaker:
     cdef bint wants_json, wants_response
     cdef tuple tags, keep
     cdef object text_field, first_unread
+    cdef Origin origin
     cdef list row  # the one being made
     cdef dict parser_options, options_after_thoughts, repairs, errors
 
@@ -71,14 +82,14 @@ cdef class RowMaker:
         self.options_after_thoughts.pop("starts_in_thought", None)
         self.repairs, self.errors = {}, {}
 
-    def make(self, file, records):
-        """The rows for some records of a file. The `json` column is JSON text."""
+    def make(self, Origin origin not None, records):
+        """The rows for some records. The `json` column is JSON text."""
         cdef list rows = []
-        self.add_records(rows, file, records)
+        self.add_records(rows, origin, records)
         return rows
 
-    def encode(self, file, records, RowEncoder encoder not None):
-        self.add_records(encoder, file, records)
+    def encode(self, Origin origin not None, records, RowEncoder encoder not None):
+        self.add_records(encoder, origin, records)
 
     def summary(self):
         summary = Summary(self.rows, self.with_json, self.repaired, self.cut_off, first_unread=self.first_unread)
@@ -86,23 +97,24 @@ cdef class RowMaker:
         summary.errors.update(self.errors)
         return summary
 
-    cdef add_records(self, rows, file, records):
+    cdef add_records(self, rows, Origin origin, records):
         cdef JsonLines lines
-        self.put(FIELD_FILE, file)
+        self.origin = origin
+        self.put(FIELD_FILE, origin.file)
         if isinstance(records, JsonLines):
             lines = records
             while lines.advance():
-                self.add_record(rows, file, lines.line, lines.record)
+                self.add_record(rows, lines.line, lines.record)
         else:
             for line, record in records:
-                self.add_record(rows, file, line, record)
+                self.add_record(rows, line, record)
 
-    cdef inline int add_record(self, rows, file, Py_ssize_t line, record) except -1:
+    cdef inline int add_record(self, rows, Py_ssize_t line, record) except -1:
         if isinstance(record, FlatRecord):
-            self.fill((<FlatRecord>record).id, file, line, 0, (<FlatRecord>record).text, None)
+            self.fill((<FlatRecord>record).id, line, 0, (<FlatRecord>record).text, None)
             return self.hand_on(rows)
         if isinstance(record, str) and self.text_field is None and not self.keep:
-            self.fill(None, file, line, 0, record, None)
+            self.fill(None, line, 0, record, None)
             return self.hand_on(rows)
         if isinstance(record, Failure):
             record_id, replies, record = None, [Reply(None, failure=record)], None
@@ -111,7 +123,7 @@ cdef class RowMaker:
         if self.keep:
             self.row[len(self.row) - len(self.keep):] = [kept_value(record, path) for path in self.keep]
         for index, reply in enumerate(replies):
-            self.fill(record_id, file, line, index, reply.text, reply)
+            self.fill(record_id, line, index, reply.text, reply)
             self.hand_on(rows)
         return 0
 
@@ -120,17 +132,19 @@ cdef class RowMaker:
             (<RowEncoder>rows).add(self.row)
         else:
             rows.append([value.text if isinstance(value, JsonMatch) else value for value in self.row])
-        self.put(FIELD_JSON, None)
         return 0
 
-    cdef inline void put(self, Field field, object value) noexcept:
-        if self.wants(field):
-            self.row[self.column_of[<int>field]] = value
+    cdef inline int put(self, Field field, object value) except -1:
+        return self.put_at(self.column_of[<int>field], value) if self.wants(field) else 0
+
+    cdef int put_at(self, Py_ssize_t column, object value) except -1:
+        self.row[column] = value
+        return 0
 
     cdef inline bint wants(self, Field field) noexcept:
         return self.column_of[<int>field] != ABSENT
 
-    cdef int fill(self, record_id, file, Py_ssize_t line, Py_ssize_t index, text, reply) except -1:
+    cdef int fill(self, record_id, Py_ssize_t line, Py_ssize_t index, text, reply) except -1:
         """`reply` is what the log says besides the text, if anything."""
         cdef dict options = self.parser_options
         cdef bint truncated = False
@@ -139,9 +153,9 @@ cdef class RowMaker:
             _, logged_thoughts, calls, truncated, failure = reply
             if logged_thoughts:
                 options = self.options_after_thoughts
-        self.put(FIELD_THOUGHTS, None)
-        self.put(FIELD_ANSWER, None)
-        self.put(FIELD_ERROR, None)
+        if self.wants_response:
+            self.put(FIELD_THOUGHTS, None)
+            self.put(FIELD_ANSWER, None)
         if text is not None:
             try:
                 if self.wants_response:
@@ -163,8 +177,7 @@ cdef class RowMaker:
         self.put_json(outcome)
         if self.wants(FIELD_TAGS):
             failure = self.put_tags(response, failure)
-        if failure is not None:
-            self.put_failure(failure, file, line)
+        self.put(FIELD_ERROR, None if failure is None else self.error_for(failure, line))
         self.put(FIELD_ID, record_id)
         if self.wants(FIELD_LINE):
             self.put(FIELD_LINE, line)
@@ -189,11 +202,11 @@ cdef class RowMaker:
         cdef tuple kinds = ()
         if match is not None:
             self.with_json += 1
-            self.put(FIELD_JSON, match)
             kinds = match.kinds()
             self.repaired += len(kinds) > 0
             for kind in kinds:
                 self.repairs[kind] = self.repairs.get(kind, 0) + 1
+        self.put(FIELD_JSON, match)
         self.put(FIELD_REPAIRS, kinds)
 
     cdef put_tags(self, response, failure):
@@ -207,10 +220,12 @@ cdef class RowMaker:
                 return failure or failure_of(error)
         return failure
 
-    cdef put_failure(self, failure, file, line):
+    cdef dict error_for(self, failure, line):
         kind, message = failure
         if kind in errors.NOT_READ:  # the row may have no other column that says where to look
-            message = f"{file}:{line}: {message}"
+            if self.origin.lines_before is not None:
+                line += self.origin.lines_before()
+            message = f"{self.origin.file}:{line}: {message}"
             self.first_unread = self.first_unread or message
         self.errors[kind] = self.errors.get(kind, 0) + 1
-        self.put(FIELD_ERROR, {"kind": kind, "message": message})
+        return {"kind": kind, "message": message}

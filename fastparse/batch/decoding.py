@@ -1,13 +1,18 @@
 """One record's bytes to its text or its value."""
 
 import json
+from collections.abc import Callable
+from functools import cache
 from typing import Any
-
-import msgspec
 
 from fastparse.batch.errors import UNREADABLE, Failure
 
-_decode_strictly = msgspec.json.Decoder().decode
+
+@cache
+def _strict_decoder() -> Callable[[bytes], Any]:
+    import msgspec  # slow to load, and the commonest records never need it
+
+    return msgspec.json.Decoder().decode
 
 
 def decode_json(text: str) -> Any:
@@ -28,7 +33,7 @@ def decode_text(data: bytes) -> str | Failure:
 def decode_record(data: bytes) -> Any:
     """The value of a JSON record, or a `Failure`."""
     try:
-        return _decode_strictly(data)
+        return _strict_decoder()(data)
     except (ValueError, RecursionError):
         text = decode_text(data)
     if isinstance(text, Failure):

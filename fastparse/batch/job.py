@@ -146,7 +146,10 @@ class Job:
         return total
 
     def _tasks(self, scratch: Path) -> Iterator[Task]:
-        for number, shard in enumerate(plan(self.sources, self.options.encoding, self.shard_bytes, scratch)):
+        # A worker can count for itself when a message needs it, but over a network each would fetch the whole file.
+        counts_lines = "line" in self.options.columns or self.engine == "ray"
+        shards = plan(self.sources, self.options.encoding, self.shard_bytes, scratch, counts_lines)
+        for number, shard in enumerate(shards):
             spare, self.spare_part = self.spare_part, None
             yield Task(number, shard, self.options, self.output_format, scratch / f"shard-{number}", spare)
 

@@ -42,7 +42,7 @@ def read_parquet(piece: Piece, on_read: Callable[[int], None]) -> Iterator[list[
         except DAMAGE as error:
             yield [(1, Failure(UNREADABLE, f"the file is cut off or is not Parquet ({error})"))]
             return
-        line = piece.line
+        line = piece.line or 1
         for group in range(table.num_row_groups)[piece.start : piece.end]:
             end = line + table.metadata.row_group(group).num_rows
             try:

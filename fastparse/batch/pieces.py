@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from fastparse.batch._records import count_lines
 from fastparse.batch.compression import compression_in, decompressing
 from fastparse.batch.decoding import WRONG_ENCODING
 from fastparse.batch.errors import BatchError
@@ -27,13 +28,28 @@ class Piece(NamedTuple):
     source: Source
     start: int = 0
     end: int | None = None
-    line: int = 1
+    line: int | None = 1  # None if the plan did not count, since only a message could need it
     copy: str | None = None  # a scratch file, already decompressed and in UTF-8
     damage: str | None = None  # what stopped the reading, right after this piece
 
 
 class DamageError(Exception):
     """The rest of a file is beyond reading."""
+
+
+class LineCounter:
+    """Numbers the lines of a plain file. Asked in order of offset, it reads the file once."""
+
+    def __init__(self) -> None:
+        self.known: Piece | None = None
+
+    def line_at(self, source: Source, offset: int) -> int:
+        known = self.known
+        if known is None or known.source != source or known.start > offset:
+            known = Piece(source)
+        line = (known.line or 1) + sum(map(count_lines, read_chunks(known._replace(end=offset), "utf-8")))
+        self.known = Piece(source, offset, line=line)
+        return line
 
 
 def is_utf8(encoding: str) -> bool:

@@ -34,7 +34,7 @@ class Reader:
 
             yield from read_parquet(piece, self.on_read)
             return
-        self.line = piece.line
+        self.line = piece.line or 1
         try:
             layout, chunks = look_at_start(piece, read_chunks(piece, self.options.encoding))
             yield from READERS[layout](self, self._counted(chunks))

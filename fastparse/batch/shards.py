@@ -1,7 +1,7 @@
 """The plan: the inputs cut into shards, each a run of pieces that one worker turns into one part.
 
 The plan depends only on the inputs and the shard size, so that any engine can finish what another began. It is made
-while the workers run. To cut a file of lines it reads the file once, since a row needs its line's number.
+while the workers run. To cut a plain file it reads only the lines at the cuts, unless it is told to number them all.
 """
 
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fastparse.batch._records import count_lines
 from fastparse.batch.inputs import Source, is_url
-from fastparse.batch.pieces import DamageError, Piece, is_utf8, look_at_start, read_chunks
+from fastparse.batch.pieces import DamageError, LineCounter, Piece, is_utf8, look_at_start, read_chunks
 
 Shard = tuple[Piece, ...]
 
@@ -29,7 +29,7 @@ def weight(source: Source) -> float:
     return source.size * (TYPICAL_COMPRESSION if is_packed else 1) + COST_OF_OPENING
 
 
-def plan(sources: list[Source], encoding: str, shard_bytes: int, scratch: Path) -> Iterator[Shard]:
+def plan(sources: list[Source], encoding: str, shard_bytes: int, scratch: Path, counts_lines: bool) -> Iterator[Shard]:
     total = sum(map(weight, sources))
     copies = (scratch / f"input-{number}" for number in count())
     group: list[Piece] = []
@@ -46,7 +46,8 @@ def plan(sources: list[Source], encoding: str, shard_bytes: int, scratch: Path) 
         elif source.format == "parquet":
             yield from ((piece,) for piece in _row_group_ranges(source, shard_bytes))
         elif is_plain or size * FEW_FILES >= total:
-            yield from ((piece,) for piece in _cut(source, encoding, shard_bytes, None if is_plain else copies))
+            pieces = _cut(source, encoding, shard_bytes, None if is_plain else copies)
+            yield from ((piece,) for piece in (_numbered(pieces) if counts_lines else pieces))
         else:
             yield (Piece(source),)
     if group:
@@ -78,18 +79,38 @@ def _cut(source: Source, encoding: str, shard_bytes: int, copies: Iterator[Path]
         yield whole
         return
     source = source._replace(format=layout)
+    if copies is None:
+        yield from _ranges(source, shard_bytes)
+        return
     stretches = _Stretches(chunks, shard_bytes if layout in LINE_FORMATS else None)
     while stretches.remain:
-        start, line = stretches.offset, stretches.line
-        if copies is None:
-            for _ in stretches.next_stretch():
-                pass
-            yield Piece(source, start, stretches.offset, line)
-        else:
-            copy = next(copies)
-            with copy.open("wb") as file:
-                file.writelines(stretches.next_stretch())
-            yield Piece(source, line=line, copy=str(copy), damage=stretches.damage)
+        line, copy = stretches.line, next(copies)
+        with copy.open("wb") as file:
+            file.writelines(stretches.next_stretch())
+        yield Piece(source, line=line, copy=str(copy), damage=stretches.damage)
+
+
+def _ranges(source: Source, shard_bytes: int) -> Iterator[Piece]:
+    """Each ends with the first line to reach the size."""
+    piece = Piece(source)
+    while True:
+        end = piece.start + shard_bytes - 1
+        for chunk in read_chunks(Piece(source, end), "utf-8"):
+            cut = chunk.find(b"\n") + 1
+            end += cut or len(chunk)
+            if cut:
+                break
+        if end >= (source.size or 0):
+            yield piece
+            return
+        yield piece._replace(end=end)
+        piece = Piece(source, end, line=None)
+
+
+def _numbered(pieces: Iterator[Piece]) -> Iterator[Piece]:
+    counter = LineCounter()
+    for piece in pieces:
+        yield piece._replace(line=piece.line or counter.line_at(piece.source, piece.start))
 
 
 class _Stretches:

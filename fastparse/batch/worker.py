@@ -6,12 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from fastparse.batch._rows import RowMaker
+from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.options import Options
-from fastparse.batch.pieces import Piece
+from fastparse.batch.pieces import LineCounter, Piece
 from fastparse.batch.readers import Reader
 from fastparse.batch.summary import Summary
 from fastparse.batch.writers import write_rows
+
+_line_counter = LineCounter()  # of this process, whose tasks come in order
 
 
 class Task(NamedTuple):
@@ -38,10 +40,16 @@ def convert(
             on_read(size)
 
     reader, maker = Reader(options, count), RowMaker(options)
-    blocks = ((piece.source.name, records) for piece in pieces for records in reader.read(piece))
+    blocks = ((_origin(piece), records) for piece in pieces for records in reader.read(piece))
     write_rows(file, blocks, maker, output_format, options)
     summary.add(maker.summary())
     return summary
+
+
+def _origin(piece: Piece) -> Origin:
+    if piece.line:
+        return Origin(piece.source.name)
+    return Origin(piece.source.name, lambda: _line_counter.line_at(piece.source, piece.start) - 1)
 
 
 def run_task(task: Task) -> Summary:

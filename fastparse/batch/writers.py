@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from fastparse.batch._encode import RowEncoder
-from fastparse.batch._rows import RowMaker
+from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.compression import compressing, compression_of
 from fastparse.batch.options import Options
 from fastparse.batch.readers import Records
@@ -16,9 +16,8 @@ WRITE_BYTES = 1 << 16  # whole, aligned pieces of this size cost the kernel a th
 
 
 def write_rows(
-    file: IO[bytes], blocks: Iterable[tuple[str, Records]], maker: RowMaker, output_format: str, options: Options
+    file: IO[bytes], blocks: Iterable[tuple[Origin, Records]], maker: RowMaker, output_format: str, options: Options
 ) -> None:
-    """A block is a file's name and some of its records."""
     if output_format == "parquet":
         from fastparse.batch.parquet import write_parquet
 
@@ -30,8 +29,8 @@ def write_rows(
     encoder = RowEncoder(options.columns)
     with compressing(file, compression) if compression else nullcontext(file) as lines:
         try:
-            for name, records in blocks:
-                maker.encode(name, records, encoder)
+            for origin, records in blocks:
+                maker.encode(origin, records, encoder)
                 lines.write(encoder.take(1 if is_followed else WRITE_BYTES))
                 if is_followed:
                     file.flush()

@@ -1,5 +1,6 @@
 """`fastparse batch`: options in, progress and a summary out. The work is `fastparse.batch.run`."""
 
+import gc
 import os
 import signal
 import sys
@@ -44,6 +45,7 @@ def batch(inputs: tuple[str, ...], output: str | None, fields: str, quiet: bool,
     shows_bar = sys.stderr.isatty() and not quiet and not rows_are_on_screen
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own allocator holds on to 50 MB more
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))  # so that scratch files are removed
+    gc.freeze()  # what is loaded stays: no collection, in a worker or at exit, need visit it
     try:
         with progress_bar() if shows_bar else nullcontext() as progress:
             summary = run(inputs, output, fields=names, progress=progress, **keywords)

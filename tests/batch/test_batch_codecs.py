@@ -12,7 +12,7 @@ from fastparse.batch import shapes
 from fastparse.batch._encode import on_one_line, to_json
 from fastparse.batch._flat import FlatReader
 from fastparse.batch._records import JsonLines, ValueSplitter
-from fastparse.batch._rows import RowMaker
+from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.options import Options
 
 ODD = st.sampled_from(
@@ -59,7 +59,7 @@ def lines(draw):
 @example(b'{"te\\u0078t": "\\ud83d\\ude00\\u00e9\\/", "id": -0}')
 def test_the_short_cut_changes_no_row(line):
     def rows(reader):
-        return RowMaker(Options()).make("file", JsonLines(line, 1, 1 << 20, reader))
+        return RowMaker(Options()).make(Origin("file"), JsonLines(line, 1, 1 << 20, reader))
 
     assert to_json(rows(flat_reader())) == to_json(rows(None))
 
@@ -67,7 +67,7 @@ def test_the_short_cut_changes_no_row(line):
 def flat_rows(line):
     """The table of shapes knows neither key, so only the short cut can give such a row."""
     lines = JsonLines(line, 1, 1 << 20, FlatReader(["said"], ["number"], []))
-    return RowMaker(Options(fields=["id", "answer"], delimiters=[("<never>", "</never>")])).make("file", lines)
+    return RowMaker(Options(fields=["id", "answer"], delimiters=[("<never>", "</never>")])).make(Origin("file"), lines)
 
 
 def test_the_short_cut_is_taken():

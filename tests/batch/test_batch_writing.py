@@ -29,6 +29,19 @@ def joined(folder):
     return b"".join(part.read_bytes() for part in parts_in(folder))
 
 
+@pytest.mark.parametrize("shard_bytes", [1, 700, 20_000])
+def test_messages_give_the_same_lines_where_the_plan_counts_none(shard_bytes, write_log, rows_of):
+    logs = [write_log("log.jsonl", 400), write_log("other.jsonl", 300), "log.jsonl"]
+    numbered = rows_of(logs, "file line error", jobs=1)
+    assert all(error["message"].startswith(f"{file}:{line}: ") for file, line, error in numbered if is_unread(error))
+    assert sum(is_unread(error) for *_, error in numbered) > 10
+    assert rows_of(logs, "error", jobs=2, shard_bytes=shard_bytes) == [(error,) for *_, error in numbered]
+
+
+def is_unread(error):
+    return error is not None and error["kind"] == "unreadable"
+
+
 def test_one_job_two_jobs_and_parts_agree(write_log):
     Path("packed.jsonl.gz").write_bytes(gzip.compress(write_log("large.jsonl", 1500).read_bytes()))
     inputs = [write_log("small.jsonl", 3), "large.jsonl", "packed.jsonl.gz", "small.jsonl"]
