@@ -1,19 +1,18 @@
 """How each family of models marks its reasoning."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
+
+from collections import namedtuple
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
 
 from ._scan.delimiters import DelimiterTable
 
-Delimiters: TypeAlias = Iterable[Sequence[str]]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._hints import Delimiters
 
-
-class Dialect(NamedTuple):
-    openers: tuple[str, ...]
-    closers: tuple[str, ...]
-    answer_openers: tuple[str, ...] = ()
-    turn_ends: tuple[str, ...] = ()
+# Each field is a tuple of texts. Not a NamedTuple, since typing is slow to load.
+Dialect = namedtuple("Dialect", "openers closers answer_openers turn_ends", defaults=[(), ()])  # noqa: PYI024
 
 
 def _tag(name: str) -> Dialect:

@@ -1,7 +1,13 @@
 """Reasoning versus answer."""
 
-from ._delimiters import DEFAULT_TABLE, Delimiters, table_for
+from __future__ import annotations
+
+from ._delimiters import DEFAULT_TABLE, table_for
 from ._scan.think_answer import ThinkAnswer, think_answer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._hints import Delimiters
 
 
 def extract_think_answer(

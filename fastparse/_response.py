@@ -1,9 +1,9 @@
 """One reply, parsed as far as it is read."""
 
-from typing import Any
+from __future__ import annotations
 
-from ._delimiters import Delimiters, frozen, table_for
-from ._json.answer import DEFAULT_OPTIONS, Pick, answer_among
+from ._delimiters import frozen, table_for
+from ._json.answer import DEFAULT_OPTIONS, answer_among
 from ._json.readings import Options
 from ._scan.candidate import Candidate, JsonMatch
 from ._scan.finder import candidates_of
@@ -11,6 +11,10 @@ from ._scan.nodes import Node, extract, top_level, tree_of_answer
 from ._scan.splitter import Splitter, split
 from ._scan.think_answer import answer_of, thoughts_of
 from .errors import LimitError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._hints import Any, Delimiters, Pick
 
 _UNREAD: Any = object()
 

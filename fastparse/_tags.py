@@ -1,9 +1,15 @@
 """Fuzzy XML-like tags."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
-from ._delimiters import DEFAULT_TABLE, Delimiters, table_for
+from ._delimiters import DEFAULT_TABLE, table_for
 from ._scan.nodes import Node, extract, top_level, tree_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._hints import Delimiters
 
 
 def parse_tags(text: str, /, *, names: Iterable[str] | None = None, raw: Iterable[str] = ()) -> list[Node]:

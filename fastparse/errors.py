@@ -1,9 +1,14 @@
 """What fastparse raises when it cannot give the right answer."""
 
+from __future__ import annotations
+
 import functools
 import json
 from collections.abc import Callable
-from typing import Any, ClassVar
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._hints import Any, ClassVar
 
 
 class ParseError(ValueError):

@@ -1,18 +1,22 @@
 """The JSON that the model meant."""
 
+from __future__ import annotations
+
 import builtins
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias, TypeVar, overload
 
-from .._delimiters import DEFAULT_TABLE, Delimiters, table_for
+from .._delimiters import DEFAULT_TABLE, table_for
 from .._scan.candidate import Candidate, JsonMatch
 from .._scan.finder import candidates_of, sole_answer
 from ..errors import NoJsonError, ParseError
 from .choice import outcome_among
 from .readings import Options, readings_of
 
-T = TypeVar("T")
-Pick: TypeAlias = Literal["first", "last", "largest"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import overload
+
+    from .._hints import Any, Delimiters, Pick, T
 
 DEFAULT_OPTIONS = Options(DEFAULT_TABLE, False, None, True, False, None)
 _NO_JSON = (
@@ -47,30 +51,34 @@ def find_json(
     return answer_among(candidates, text, options)
 
 
-@overload
-def parse_json(
-    text: str,
-    /,
-    *,
-    type: builtins.type[T],
-    repair: bool = True,
-    partial: bool = False,
-    pick: Pick | None = None,
-    delimiters: Delimiters | None = None,
-    starts_in_thought: bool = False,
-) -> T: ...
-@overload
-def parse_json(
-    text: str,
-    /,
-    *,
-    type: Any = None,
-    repair: bool = True,
-    partial: bool = False,
-    pick: Pick | None = None,
-    delimiters: Delimiters | None = None,
-    starts_in_thought: bool = False,
-) -> Any: ...
+if TYPE_CHECKING:
+
+    @overload
+    def parse_json(
+        text: str,
+        /,
+        *,
+        type: builtins.type[T],
+        repair: bool = True,
+        partial: bool = False,
+        pick: Pick | None = None,
+        delimiters: Delimiters | None = None,
+        starts_in_thought: bool = False,
+    ) -> T: ...
+    @overload
+    def parse_json(
+        text: str,
+        /,
+        *,
+        type: Any = None,
+        repair: bool = True,
+        partial: bool = False,
+        pick: Pick | None = None,
+        delimiters: Delimiters | None = None,
+        starts_in_thought: bool = False,
+    ) -> Any: ...
+
+
 def parse_json(
     text: str,
     /,

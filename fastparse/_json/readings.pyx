@@ -13,15 +13,23 @@ from .._scan.text cimport substring
 
 import json
 import re
+from functools import cache
 from operator import attrgetter
 
 from .._scan.nodes import inner_spans
 from .._scan.places import place
 from ..errors import InvalidJsonError, LimitError, TruncatedError
-from .shapes import MisfitError, shape_of
 
 cdef str JSON_FENCE = r"(?is)```json\b(.*?)(?:```|$)"
 PICKS = ("first", "last", "largest")
+
+
+@cache
+def _shapes():
+    """Only `type` needs this module, which loads typing."""
+    from . import shapes
+
+    return shapes
 
 
 @cython.final
@@ -32,7 +40,7 @@ cdef class Options:
         self.table, self.starts_in_thought = table, starts_in_thought
         self.repair, self.partial, self.pick = repair, partial, pick
         if wanted is not None:
-            self.shape = shape_of(wanted)
+            self.shape = _shapes().shape_of(wanted)
             self.wants_list, self.wants_scalar = self.shape.wants_list, self.shape.wants_scalar
 
 
@@ -84,7 +92,7 @@ cdef Reading new_reading(Py_ssize_t start, Py_ssize_t end, int setting, JsonMatc
         reading.whole_value = None if plain.truncated else plain.value
         try:
             reading.match = plain if options.shape is None else options.shape.fit(plain)
-        except MisfitError as error:
+        except _shapes().MisfitError as error:
             reading.misfit = error
     return reading
 

@@ -1,12 +1,12 @@
 """The same parsing, chunk by chunk."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from functools import partial as partial_call
-from typing import Any
 
-from .._delimiters import Delimiters, frozen, table_for
-from .._json.answer import Pick
+from .._delimiters import frozen, table_for
 from .._json.cues import ANNOUNCES_LATER, signal_between
 from .._json.echoes import echoes_prompt
 from .._json.readings import Options
@@ -14,6 +14,10 @@ from .._response import Response, parse
 from ..errors import ParseError, TruncatedError
 from .driver import Driver
 from .events import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .._hints import Any, Delimiters, Pick
 
 
 class _GivesWay:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from .._json.answer import Pick
+from .._hints import Pick
 from .._scan.nodes import Node
 from .._tags import parse_tags
 from ..errors import AmbiguousError, ParseError, TruncatedError

@@ -4,7 +4,8 @@ from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterator
 from typing import Annotated, Any, Generic
 
-from .._json.answer import Pick, parse_json
+from .._hints import Pick
+from .._json.answer import parse_json
 from .._reasoning import extract_think_answer
 from .._scan.nodes import Node
 from .._stream.stream import Stream

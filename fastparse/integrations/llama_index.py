@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from .._delimiters import Delimiters, frozen
-from .._json.answer import Pick, find_json, parse_json
+from .._delimiters import frozen
+from .._hints import Delimiters, Pick
+from .._json.answer import find_json, parse_json
 from ..errors import InvalidJsonError
 from ._extras import needs_extra
 
