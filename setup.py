@@ -30,7 +30,8 @@ elif sys.platform == "win32":
     link_flags, compile_flags = [], []
 else:
     # -fno-plt: calls into the interpreter go there directly.
-    link_flags, compile_flags = [], ["-O3", "-g0", *["-fno-plt"] * (sys.platform == "linux")]
+    # -fno-builtin-memset: gcc would clear a scanner's state with an instruction that is slow to start.
+    link_flags, compile_flags = [], ["-O3", "-g0", "-fno-builtin-memset", *["-fno-plt"] * (sys.platform == "linux")]
 
 
 def extension(name: str, source: str) -> Extension:

@@ -7,7 +7,8 @@ from ._json.answer import DEFAULT_OPTIONS, answer_among
 from ._json.readings import Options
 from ._scan.candidate import Candidate, JsonMatch
 from ._scan.finder import candidates_of
-from ._scan.nodes import Node, extract, top_level, tree_of_answer
+from ._scan.named import extract
+from ._scan.nodes import Node, top_level, tree_of_answer
 from ._scan.splitter import Splitter, split
 from ._scan.think_answer import answer_of, thoughts_of
 from .errors import LimitError

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ._delimiters import DEFAULT_TABLE, table_for
-from ._scan.nodes import Node, extract, top_level, tree_of
+from ._scan.named import extract
+from ._scan.nodes import Node, top_level, tree_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -173,3 +173,32 @@ def test_spans_tile_the_input(text):
     nodes = parse_tags(text)
     assert_tiles(text, nodes, 0, len(text))
     assert visible("".join(text[slice(*node.span)] for node in nodes)) == visible(text)
+
+
+FAR = "A long way.\n" * 100  # `extract_tags` may pass over what lies this far above the first such opener
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("List<String> names;", "<a>1</a>", ["1"]),
+        ("<!--", "<a>1</a> -->\n<a>2</a>", ["2"]),
+        ("<![CDATA[", "<a>1</a>]]>", []),
+        ('<b note = "', '<a>1</a>">', []),
+        ("<b note='it\\'s", "<a>1</a>'>", []),
+        ("<b>", "<a>1</b>2</a>", ["1"]),
+        ("<b>", "<a>1\n<b>2", ["1"]),
+    ],
+)
+def test_markup_far_above_an_element_still_counts(before, after, expected):
+    assert extract_tags(f"{before}\n{FAR}{after}", "a") == expected
+
+
+@given(soup(TAG_FRAGMENTS), soup(TAG_FRAGMENTS))
+def test_extract_tags_finds_what_the_tree_holds(before, after):
+    text = f"{before.replace('<a', '<b').replace('<A', '<b')}\n{FAR}<a>{after}"
+    roots = [node for node in parse_tags(text) if node.tag_name]
+    named = [node for root in roots for node in [root] * (root.tag_name.lower() == "a") + root.find_all("a")]
+    assert [visible(inside) for inside in extract_tags(text, "a", include_thoughts=True)] == [
+        visible(node.inner) for node in named
+    ]

@@ -97,7 +97,7 @@ def parse_json(
     """
     if type is None and pick is None and delimiters is None and repair and not (starts_in_thought or partial):
         found = sole_answer(text, DEFAULT_TABLE, False)
-        if found.__class__ is not tuple:
+        if not isinstance(found, tuple):
             return found
         match = answer_among(found, text, DEFAULT_OPTIONS) if found else None
     else:

@@ -7,8 +7,8 @@ cimport cython
 
 from .._scan.candidate cimport MARKED
 from .._scan.mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, describe
+from .._scan.named cimport inner_spans
 from .._scan.splitter cimport split
-from .._scan.tag_syntax cimport holds_opener
 from .._scan.text cimport substring
 
 import json
@@ -16,7 +16,6 @@ import re
 from functools import cache
 from operator import attrgetter
 
-from .._scan.nodes import inner_spans
 from .._scan.places import place
 from ..errors import InvalidJsonError, LimitError, TruncatedError
 
@@ -114,9 +113,7 @@ cdef object outcome_of(Candidate candidate, object text, Options options):
 
 
 cdef list answer_elements(object text, Options options):
-    if not holds_opener(text, "answer"):
-        return []
-    return inner_spans(split(text, options.table, options.starts_in_thought), "answer")
+    return inner_spans(text, "answer", options.table, options.starts_in_thought)
 
 
 cdef list scalars(object text, Options options):

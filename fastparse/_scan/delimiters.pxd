@@ -33,5 +33,6 @@ cdef class DelimiterTable:
     cdef Needles all_anchors
     cdef uint64_t phrases
     cdef readonly frozenset tag_names
+    cdef uint64_t tag_initials  # of those names, by six bits
 
     cdef add(self, int index, str text, int group)

@@ -46,6 +46,8 @@ cdef class DelimiterTable:
             raise ValueError(f"at most {MAX_TOKENS} delimiters can be used at once")
         longest_first = sorted(texts, key=len, reverse=True)
         self.tag_names = frozenset([text[1:len(text) - 1] for text in texts if text.startswith("<")])
+        for name in self.tag_names:
+            self.tag_initials |= <uint64_t>1 << <int>(ord(name[:1] or " ") % 64)
         for index, text in enumerate(longest_first):
             self.add(index, text, group_of(text))
         self.sieve.anchors = self.all_anchors.chars

@@ -34,6 +34,9 @@ from .places import place
 
 choose_vector_level()
 
+cdef enum:
+    CACHED_BYTES = 1 << 14  # in a longer text it pays to look for brackets and delimiters in one pass
+
 cdef object search_bracket = _prefilter.search_bracket
 
 
@@ -256,7 +259,8 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
                 return match_of(text, Span(start, walked.end))
             return decode(text, start, text, start)
     elif peek(s, skip_space(s, 0, n), n) != c'<':  # else it is mostly thoughts, which splitting skips sooner
-        quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
+        if n * <Py_ssize_t>sizeof(char_t) > CACHED_BYTES:
+            quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
         earliest = first_opener(s, quiet_to, n)
         if earliest == n:
             return ()

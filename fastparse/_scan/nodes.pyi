@@ -1,7 +1,6 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Never, final
 
-from .delimiters import DelimiterTable
 from .splitter import Splitter
 from .tag_tree import TagTree
 
@@ -28,7 +27,6 @@ class Node:
 
 def restore_node(tree: TagTree, element: Any, first_child: int, is_text: bool) -> Node: ...
 def top_level(tree: TagTree) -> list[Node]: ...
-def inner_spans(reply: Splitter, key: str) -> list[tuple[int, int]]: ...
 def tree_of(
     text: str,
     names: Iterable[str] | None = None,
@@ -36,12 +34,3 @@ def tree_of(
     accept: Callable[[str, dict[str, str]], bool] | None = None,
 ) -> TagTree: ...
 def tree_of_answer(reply: Splitter) -> TagTree: ...
-def extract(
-    text: str,
-    name: str,
-    table: DelimiterTable,
-    starts_in_thought: bool,
-    include_thoughts: bool,
-    closed_only: bool,
-    reply: Splitter | None = None,
-) -> list[str]: ...

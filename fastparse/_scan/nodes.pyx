@@ -2,17 +2,17 @@
 
 cimport cython
 
-from .content cimport own_text, trimmed_inside
-from .delimiters cimport DelimiterTable
-from .splitter cimport PIECE_ANSWER, Splitter, split
-from .tag_stack cimport TagStack, new_tag_stack
-from .tag_syntax cimport TAG_OPENER, TAG_THOUGHTS, attributes_of, holds_opener
-from .tag_tree cimport Element, TagTree, build_tree, is_named
+from .content cimport own_text
+from .splitter cimport Splitter
+from .tag_stack cimport TagStack, new_tag_stack, read_answer
+from .tag_syntax cimport TAG_OPENER, TAG_THOUGHTS, attributes_of
+from .tag_tree cimport Element, TagTree, build_tree, next_named
 from .text cimport Span, checked_length, in_lower_case, substring, trimmed
 
 
 @cython.final
 @cython.no_gc
+@cython.freelist(8)
 cdef class Node:
     """An element, or the text between two top-level elements."""
 
@@ -117,13 +117,6 @@ cdef inline Node element_node(TagTree tree, Py_ssize_t index):
     return restore_node(tree, tree.elements[index], index + 1, False)
 
 
-cdef inline Py_ssize_t next_named(TagTree tree, Py_ssize_t index, Py_ssize_t after, str key) noexcept:
-    while index < after and not (
-            tree.elements[index].kind == TAG_OPENER and is_named(tree.text, tree.elements[index].name, key)):
-        index += 1
-    return index
-
-
 cdef inline int add_text(list nodes, TagTree tree, Py_ssize_t start, Py_ssize_t end, Py_ssize_t first,
                          Py_ssize_t after) except -1:
     cdef Span span = trimmed(tree.text, start, end)
@@ -149,22 +142,6 @@ def top_level(TagTree tree not None):
     return nodes
 
 
-cdef list insides(TagTree tree, str key, bint closed_only):
-    cdef list found = []
-    cdef Py_ssize_t index = next_named(tree, 0, tree.count, key)
-    while index < tree.count:
-        if tree.elements[index].closed or not closed_only:
-            found.append(trimmed_inside(tree, index))
-        index = next_named(tree, index + 1, tree.count, key)
-    return found
-
-
-def inner_spans(Splitter reply not None, str key not None):
-    cdef TagTree tree = tree_of_answer(reply)
-    return [(tree.elements[index].inner.start, tree.elements[index].inner.end) for index in range(tree.count)
-            if next_named(tree, index, index + 1, key) == index]
-
-
 cdef frozenset keys_of(object names):
     return frozenset([in_lower_case(name) for name in ([names] if isinstance(names, str) else names)])
 
@@ -183,24 +160,5 @@ cpdef TagTree tree_of(object text, object names=None, object raw=None, object ac
 
 cpdef TagTree tree_of_answer(Splitter reply):
     cdef TagStack stack = new_tag_stack()
-    cdef Py_ssize_t end = 0
-    stack.text = reply.text
-    for index in range(reply.count):
-        if reply.pieces[index].kind == PIECE_ANSWER:
-            end = reply.pieces[index].end
-            stack.hide(reply.pieces[index].start)
-            stack.advance(reply.text, end, True)
+    cdef Py_ssize_t end = read_answer(stack, reply)
     return build_tree(stack, Span(0, stack.count), end)
-
-
-def extract(text, name, DelimiterTable table not None, bint starts_in_thought, bint include_thoughts, bint closed_only,
-            Splitter reply=None):
-    """`reply` is the text already split, if the caller has it."""
-    cdef str key = in_lower_case(name)
-    if not holds_opener(text, key):
-        return []
-    if include_thoughts or key in table.tag_names:
-        return insides(tree_of(text), key, closed_only)
-    if reply is None:
-        reply = split(text, table, starts_in_thought)
-    return insides(tree_of_answer(reply), key, closed_only)

@@ -1,11 +1,11 @@
 # How the scanners call the prefilter's patterns, and when they need not.
 
-from .text cimport char_t, is_ascii_letter, skip_space_back
+from .text cimport char_t, is_ascii_letter, length_of, skip_space_back
 
 
 cdef inline Py_ssize_t locate(object search, object text, Py_ssize_t at, Py_ssize_t end) except -1:
     """Where a prefilter pattern next matches in text[at:end], or `end`."""
-    found = search(text, at, end, False)  # too short a search to be worth releasing the GIL
+    found = search(text, at, None if end == length_of(text) else end, False)  # too short to be worth the GIL's release
     return end if found is None else found.start()
 
 

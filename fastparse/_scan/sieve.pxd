@@ -15,8 +15,7 @@ cdef extern from "simd.h" nogil:
         uint32_t anchors[4]
         uint8_t by_nibble[5][16]
         uint8_t first[128]
-        uint8_t third[64]
-        uint8_t fourth[64]
+        uint8_t later[3][64]
     Py_ssize_t fp_sift(const void* text, int width, Py_ssize_t at, Py_ssize_t end, const Sieve* sieve)
     Py_ssize_t fp_sift_ahead(const void* text, int width, Py_ssize_t at, Py_ssize_t end, const Sieve* sieve)
 
@@ -46,7 +45,6 @@ cdef inline void add_word(Sieve* sieve, str word, Py_ssize_t anchor, int group) 
     """Words that share a group let mixtures of their characters through. The caller sets `anchors`."""
     cdef Py_ssize_t place, start = max(anchor - 3, 0)
     cdef uint32_t ch, first = char_or_any(word, start)
-    cdef uint32_t third = char_or_any(word, start + 2), fourth = char_or_any(word, start + 3)
     cdef int slot
     for place in range(WINDOW):
         ch = char_or_any(word, anchor - 1 + place)
@@ -54,6 +52,8 @@ cdef inline void add_word(Sieve* sieve, str word, Py_ssize_t anchor, int group) 
             sieve.by_nibble[place][slot % 16] |= allows(ch, slot) << group
     for slot in range(SLOTS):
         sieve.first[slot] |= allows(first, slot) << group
-        sieve.third[slot % 64] |= allows(third, slot) << group
-        sieve.fourth[slot % 64] |= allows(fourth, slot) << group
+    for place in range(3):
+        ch = char_or_any(word, start + 1 + place)
+        for slot in range(SLOTS):
+            sieve.later[place][slot % 64] |= allows(ch, slot) << group
     sieve.first[SLOTS - 1] |= (first >= SLOTS) << group

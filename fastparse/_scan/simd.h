@@ -41,7 +41,7 @@ enum {
     FP_STRING,   /* a, b, or anything below U+0020 */
     FP_FOUR,     /* a, b, c or d */
     FP_CONTROLS, /* those four, or anything below U+0020 */
-    FP_PAIR      /* a, with b or c as the next character; the caller keeps one character after `end` */
+    FP_PAIR      /* a, with b, c or d as the next character; the caller keeps one character after `end` */
 };
 #define FP_STOPS int mode, uint32_t a, uint32_t b, uint32_t c, uint32_t d
 #define FP_STOPS_AT_CONTROLS (mode == FP_STRING || mode == FP_CONTROLS)
@@ -58,13 +58,13 @@ enum {
 typedef struct {
     uint32_t anchors[4];
     uint8_t by_nibble[FP_SIEVE_WINDOW][16]; /* AVX2: the window starts one before the anchor */
-    uint8_t first[128], third[64], fourth[64]; /* AVX-512: it starts or ends with it, and first[127] is any wide one */
+    uint8_t first[128], later[3][64];       /* AVX-512: it starts or ends with the anchor; first[127] is any wide one */
 } fp_sieve;
 
 FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
     for (; at < end; at++) {
         uint32_t ch = FP_CHAR(at);
-        if (mode == FP_PAIR ? ch == a && (FP_CHAR(at + 1) == b || FP_CHAR(at + 1) == c)
+        if (mode == FP_PAIR ? ch == a && (FP_CHAR(at + 1) == b || FP_CHAR(at + 1) == c || FP_CHAR(at + 1) == d)
                             : ch == a || (mode >= FP_TWO && ch == b) || (mode >= FP_FOUR && (ch == c || ch == d)) ||
                                   (FP_STOPS_AT_CONTROLS && ch < 0x20))
             return at;
@@ -75,7 +75,10 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
 /* The test of one vector, written once over each level's own operations. */
 #define FP_MATCHES(vector, load, equal, either, both, without)                                           \
     vector v = load(at), hits = equal(v, a);                                                             \
-    if (mode == FP_PAIR) return both(hits, either(equal(load(at + width), b), equal(load(at + width), c))); \
+    if (mode == FP_PAIR) {                                                                               \
+        v = load(at + width);                                                                            \
+        return both(hits, either(equal(v, b), either(equal(v, c), equal(v, d))));                        \
+    }                                                                                                    \
     if (mode >= FP_TWO) hits = either(hits, equal(v, b));                                                \
     if (mode >= FP_FOUR) hits = either(hits, either(equal(v, c), equal(v, d)));                          \
     if (FP_STOPS_AT_CONTROLS) hits = either(hits, equal(without(v, FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f)), 0)); \
@@ -146,18 +149,22 @@ FP_AVX2_TARGET FP_INLINE uint64_t fp_sifted_avx2(const char *at, int width, cons
     return (uint32_t)~_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
 }
 #define FP_LOAD_512(at) _mm512_loadu_si512((const void *)(at))
+#define FP_LATER(at, place) \
+    _mm512_permutexvar_epi8(FP_LOAD_512(at + place * width), FP_LOAD_512(sieve->later[place - 1]))
 FP_AVX512_TARGET FP_INLINE __m512i fp_sifted_avx512(const char *at, int width, const fp_sieve *sieve) {
     __m512i v = FP_LOAD_512(at);
     if (width == 2) v = _mm512_min_epu16(v, _mm512_set1_epi16(127));
     if (width == 4) v = _mm512_min_epu32(v, _mm512_set1_epi32(127));
     v = _mm512_permutex2var_epi8(FP_LOAD_512(sieve->first), v, FP_LOAD_512(sieve->first + 64));
-    v = _mm512_and_si512(v, _mm512_permutexvar_epi8(FP_LOAD_512(at + 2 * width), FP_LOAD_512(sieve->third)));
-    return _mm512_and_si512(v, _mm512_permutexvar_epi8(FP_LOAD_512(at + 3 * width), FP_LOAD_512(sieve->fourth)));
+    return _mm512_and_si512(v, _mm512_and_si512(FP_LATER(at, 2), FP_LATER(at, 3)));
 }
-#define FP_GROUPS(at) fp_sifted_avx512(at, width, sieve)
+/* The second character tells least, so a stride asks for it only if the other three pass. */
+#define FP_ROUGHLY(at) fp_sifted_avx512(at, width, sieve)
+#define FP_FULLY(at) _mm512_and_si512(FP_ROUGHLY(at), FP_LATER(at, 1))
 #define FP_PASSED(groups) _mm512_test_epi8_mask(groups, _mm512_set1_epi32(FP_BY_WIDTH(-1, 0x00ff00ff, 0xff)))
-#define FP_HITS_AVX512(at) FP_PASSED(FP_GROUPS(at))
-#define FP_HAS_HIT_AVX512(at) FP_PASSED(_mm512_or_si512(FP_GROUPS(at), FP_GROUPS(at + 64)))
+#define FP_EITHER_PASSED(sifted, at) FP_PASSED(_mm512_or_si512(sifted(at), sifted(at + 64)))
+#define FP_HITS_AVX512(at) FP_PASSED(FP_FULLY(at))
+#define FP_HAS_HIT_AVX512(at) FP_EITHER_PASSED(FP_ROUGHLY, at) && FP_EITHER_PASSED(FP_FULLY, at)
 #define FP_DEFINE_SIFT(fixed_width)                                                                          \
     FP_AVX2_TARGET static inline ptrdiff_t fp_sift_avx2_##fixed_width(const void *text, ptrdiff_t at,        \
                                                                       ptrdiff_t end, const fp_sieve *sieve) { \
@@ -429,7 +436,9 @@ FP_INLINE ptrdiff_t fp_unindent(char **to, const void *text, int width, ptrdiff_
 FP_DEFINE_SLICING(, baseline)
 #ifdef FP_X86
 FP_DEFINE_SLICING(FP_AVX2_TARGET, avx2)
-#define FP_AT_LEVEL(name) (fp_level >= FP_LEVEL_AVX2 ? name##_avx2 : name##_baseline)
+FP_DEFINE_SLICING(FP_AVX512_TARGET, avx512)
+#define FP_AT_LEVEL(name) \
+    (fp_level == FP_LEVEL_AVX512 ? name##_avx512 : fp_level == FP_LEVEL_AVX2 ? name##_avx2 : name##_baseline)
 #else
 #define FP_AT_LEVEL(name) name##_baseline
 #endif

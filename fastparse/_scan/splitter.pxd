@@ -5,6 +5,9 @@ from .delimiters cimport DelimiterTable, Needles
 from .quoting cimport Fences, Quotes
 from .text cimport Span
 
+cdef enum:
+    FIRST_PIECES = 3
+
 cdef enum PieceKind:
     PIECE_ANSWER
     PIECE_THOUGHT
@@ -44,6 +47,7 @@ cdef class Splitter:
     cdef Piece* pieces  # in order; delimiters lie between them, and none is blank
     cdef Py_ssize_t count
     cdef Py_ssize_t capacity
+    cdef Piece first_pieces[FIRST_PIECES]
     cdef Context context
     cdef FinalRun run
     cdef Py_ssize_t position

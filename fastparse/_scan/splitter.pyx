@@ -13,7 +13,6 @@ the look-ahead for a hidden closer is counted once and then updated.
 """
 
 cimport cython
-from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from .delimiters cimport MAX_NEEDLES, DelimiterTable, Needles, Token
@@ -25,7 +24,8 @@ from .sieve cimport SLOTS, sift, sift_ahead
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
     NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, ends_line, find, folded, fp_find,
-    grown, is_alnum, is_digit, lowest_bit, peek, skip_blanks, skip_space, skip_space_back, width_of,
+    free_unless, grown_from, is_alnum, is_digit, lowest_bit, peek, skip_blanks, skip_space, skip_space_back,
+    width_of,
 )
 
 choose_vector_level()
@@ -68,7 +68,9 @@ cdef inline uint64_t tokens_that_fit(DelimiterTable table, const char_t* s, Py_s
 cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles, const char_t* s, Py_ssize_t at,
                                    Py_ssize_t n) noexcept nogil:
     cdef Scan scan = start_scan(at)
-    at = next_needle(needles, s, sift_ahead(s, at, n, &table.sieve), n) if needles.count else n
+    if needles.count > 1:
+        at = sift_ahead(s, at, n, &table.sieve)
+    at = next_needle(needles, s, at, n) if needles.count else n
     while at < n and not tokens_that_fit(table, s, at, n):
         scanned_to(&scan, at)
         at += 1
@@ -82,7 +84,7 @@ cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles,
 cdef inline Token* token_at(Splitter self, const char_t* s, Py_ssize_t anchor, Py_ssize_t n) noexcept:
     """The longest delimiter with its anchor here."""
     cdef uint64_t possible = tokens_that_fit(self.table, s, anchor, n)
-    cdef Py_ssize_t start, matched
+    cdef Py_ssize_t start, matched, room
     cdef Token* token
     while possible:
         token = &self.table.tokens[lowest_bit(possible)]
@@ -90,8 +92,9 @@ cdef inline Token* token_at(Splitter self, const char_t* s, Py_ssize_t anchor, P
         start = anchor - token.anchor
         if start < self.piece_start or token.chars == NULL:
             continue
-        matched = 0
-        while matched < token.length and start + matched < n and folded(s[start + matched]) == token.chars[matched]:
+        matched, room = 0, min(token.length, n - start)
+        while matched < room and (
+                s[start + matched] == token.chars[matched] or folded(s[start + matched]) == token.chars[matched]):
             matched += 1
         if start + matched == n:
             self.context.quotes.starved = True
@@ -216,7 +219,7 @@ cdef inline Action judge(Splitter self, const Token* token, const char_t* s, Py_
 cdef inline int add_piece(Splitter self, const char_t* s, Py_ssize_t start, Py_ssize_t end, PieceKind kind) except -1:
     if skip_space(s, start, end) < end:
         if self.count == self.capacity:
-            self.pieces = <Piece*>grown(self.pieces, &self.capacity, sizeof(Piece))
+            self.pieces = <Piece*>grown_from(self.first_pieces, self.pieces, &self.capacity, sizeof(Piece))
         self.pieces[self.count] = Piece(start, end, kind)
         self.count += 1
     return 0
@@ -369,9 +372,10 @@ cdef int scan(Splitter self, const char_t* s, Py_ssize_t n, bint final) except -
 
 @cython.final
 @cython.no_gc
+@cython.freelist(2)
 cdef class Splitter:
     def __dealloc__(self):
-        PyMem_Free(self.pieces)
+        free_unless(self.first_pieces, self.pieces)
 
     def spans(self, bint of_answer):
         """Where the pieces of the answer lie, or those of the thoughts."""
@@ -391,6 +395,7 @@ cdef class Splitter:
 cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
     cdef Splitter splitter = Splitter.__new__(Splitter)
     splitter.table, splitter.needles = table, &table.all_anchors
+    splitter.pieces, splitter.capacity = splitter.first_pieces, FIRST_PIECES
     splitter.open = splitter.seen = starts_in_thought  # the first dialect
     restart_run(&splitter.run, 0)
     return splitter

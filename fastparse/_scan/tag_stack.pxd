@@ -2,13 +2,16 @@ cimport cython
 from libc.stdint cimport uint32_t
 
 from .quoting cimport Quotes
+from .splitter cimport Splitter
 from .tag_syntax cimport Tag
 
 cdef enum:
     FIRST_BUCKETS = 8
+    FIRST_MARKS = 4
 
 cdef struct Mark:
     Tag tag
+    Py_ssize_t floor       # the end of the markup before it
     Py_ssize_t closer      # of an opener: the mark that closes it, or NOWHERE
     Py_ssize_t below       # the opener under it on the stack; of a closer: its opener
     Py_ssize_t in_bucket   # the next one down with the same bucket
@@ -27,9 +30,13 @@ cdef class TagStack:
     cdef object accept
     cdef set never_closed
     cdef bint notes_namesakes
+    cdef str wanted        # if set, a top-level element that holds no opener of this name is forgotten
+    cdef Py_ssize_t last_wanted
+    cdef bint has_stray_closer
     cdef Mark* marks       # in order of offset
     cdef Py_ssize_t count
     cdef Py_ssize_t capacity
+    cdef Mark first_marks[FIRST_MARKS]
     cdef Py_ssize_t top
     cdef Py_ssize_t* buckets
     cdef Py_ssize_t bucket_count
@@ -44,3 +51,4 @@ cdef class TagStack:
 
 
 cdef TagStack new_tag_stack()
+cdef Py_ssize_t read_answer(TagStack stack, Splitter reply) except -1

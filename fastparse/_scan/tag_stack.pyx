@@ -10,18 +10,19 @@ seeded hash table, and a search for an end that fails is not made again.
 """
 
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.mem cimport PyMem_Malloc
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from .prefilter cimport locate, starts_structure
 from .quoting cimport STANDS_IN_SENTENCE, Quotes, is_quoted, restart_quotes, standing
+from .splitter cimport PIECE_ANSWER, Splitter
 from .tag_syntax cimport (
     TAG_BREAK, TAG_CDATA, TAG_CLOSER, TAG_COMMENT, TAG_CUT_OFF, TAG_EMPTY, TAG_NONE, TAG_OPENER, TAG_THOUGHTS, Tag,
-    attributes_of, name_hash, read_tag, same_name, starts_name,
+    attributes_of, name_hash, read_tag, same_name, spells_name, starts_name,
 )
 from .text cimport (
-    NOWHERE, Span, after_word, char_t, choose_vector_level, data_of, find, find_either, grown, in_lower_case, peek,
-    skip_blanks, substring, width_of,
+    NOWHERE, Span, after_word, char_t, choose_vector_level, data_of, find, find_either, free_unless, grown_from,
+    in_lower_case, peek, skip_blanks, substring, width_of,
 )
 
 from .. import _prefilter
@@ -36,9 +37,9 @@ cdef Py_ssize_t CDATA_OPENER_LENGTH = len("<![CDATA[")
 
 cdef inline Mark* add_mark(TagStack self, Tag tag) except NULL:
     if self.count == self.capacity:
-        self.marks = <Mark*>grown(self.marks, &self.capacity, sizeof(Mark))
+        self.marks = <Mark*>grown_from(self.first_marks, self.marks, &self.capacity, sizeof(Mark))
     cdef Mark* mark = &self.marks[self.count]
-    mark[0] = Mark(tag, NOWHERE, NOWHERE, NOWHERE, NOWHERE, 0, False, False)
+    mark[0] = Mark(tag, self.markup_end, NOWHERE, NOWHERE, NOWHERE, NOWHERE, 0, False, False)
     self.count += 1
     self.markup_end = tag.end
     restart_quotes(&self.quotes, tag.end)
@@ -54,8 +55,7 @@ cdef int add_buckets(TagStack self) except -1:
     cdef Py_ssize_t* buckets = <Py_ssize_t*>PyMem_Malloc(wanted * sizeof(Py_ssize_t))
     if buckets == NULL:
         raise MemoryError
-    if self.buckets != self.first_buckets:
-        PyMem_Free(self.buckets)
+    free_unless(self.first_buckets, self.buckets)
     self.buckets, self.bucket_count = buckets, wanted
     for index in range(wanted):
         buckets[index] = NOWHERE
@@ -99,6 +99,8 @@ cdef inline int close(TagStack self, Py_ssize_t opener, Tag tag) except -1:
         self.top = self.marks[self.top].below
     self.marks[opener].closer = self.count
     add_mark(self, tag).below = opener
+    if self.wanted is not None and self.top == NOWHERE and self.last_wanted < opener:
+        self.count = opener
     return 0
 
 
@@ -210,6 +212,7 @@ cdef int scan(TagStack self, const char_t* s, Py_ssize_t n, bint final) except -
         tag = read_declaration(self, s, at, n, final) if peek(s, at + 1, n) == c'!' else read_tag(s, at, n)
         if tag.kind == TAG_CLOSER:
             opener = opener_of(self, s, tag.name)
+            self.has_stray_closer |= opener == NOWHERE
             if opener == NOWHERE or hides_closer(&self.quotes, s, tag, n):
                 tag.kind = TAG_NONE
         elif tag.kind in (TAG_OPENER, TAG_EMPTY) and is_quoted(&self.quotes, s, at, tag.end, n):
@@ -226,6 +229,8 @@ cdef int scan(TagStack self, const char_t* s, Py_ssize_t n, bint final) except -
             at = open_with_options(self, s, tag, n)
         else:
             mark = add_mark(self, tag)
+            if self.wanted is not None and spells_name(s, tag.name, self.wanted):
+                self.last_wanted = self.count - 1
             if self.notes_namesakes:
                 mark.namesake = opener_of(self, s, tag.name)
             if tag.kind == TAG_OPENER:
@@ -237,11 +242,11 @@ cdef int scan(TagStack self, const char_t* s, Py_ssize_t n, bint final) except -
 
 @cython.final
 @cython.no_gc
+@cython.freelist(2)
 cdef class TagStack:
     def __dealloc__(self):
-        PyMem_Free(self.marks)
-        if self.buckets != self.first_buckets:
-            PyMem_Free(self.buckets)
+        free_unless(self.first_marks, self.marks)
+        free_unless(self.first_buckets, self.buckets)
 
     cdef int advance(self, object text, Py_ssize_t n, bint final) except -1:
         """Read on in text[:n]. With `final`, no tag reaches past `n`."""
@@ -264,8 +269,21 @@ cdef class TagStack:
 
 cdef TagStack new_tag_stack():
     cdef TagStack stack = TagStack.__new__(TagStack)
-    stack.top = NOWHERE
+    stack.top = stack.last_wanted = NOWHERE
+    stack.marks, stack.capacity = stack.first_marks, FIRST_MARKS
     stack.buckets, stack.bucket_count = stack.first_buckets, FIRST_BUCKETS
     for index in range(FIRST_BUCKETS):
         stack.first_buckets[index] = NOWHERE
     return stack
+
+
+cdef Py_ssize_t read_answer(TagStack stack, Splitter reply) except -1:
+    """Read the rest of the answer, and return where it ends."""
+    cdef Py_ssize_t end = 0
+    stack.text = reply.text
+    for index in range(reply.count):
+        if reply.pieces[index].kind == PIECE_ANSWER and reply.pieces[index].end > stack.position:
+            end = reply.pieces[index].end
+            stack.hide(reply.pieces[index].start)
+            stack.advance(reply.text, end, True)
+    return end

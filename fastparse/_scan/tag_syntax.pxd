@@ -3,10 +3,11 @@
 # A bare value holds no quote and no `<`. Each quote therefore moves every attempt at a tag that is under way into a
 # different state, so at most three attempts read any character: linear, whatever the text holds.
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from .text cimport (
-    NOWHERE, Span, char_t, find, folded, is_alnum, is_identifier_part, is_letter, is_space, skip_blanks, skip_space,
+    NOWHERE, Span, char_at, char_t, data_of, find, folded, is_alnum, is_letter, is_space, length_of, skip_blanks,
+    skip_space, width_of,
 )
 
 cdef enum TagKind:
@@ -42,7 +43,7 @@ cdef inline Py_ssize_t name_end(const char_t* s, Py_ssize_t at, Py_ssize_t n) no
     while at < n:
         ch = s[at]
         if ch < 128:
-            if not (is_identifier_part(ch) or ch in (c'-', c'.', c':')):
+            if not (0x07FFFFFE87FFFFFEULL if ch & 64 else 0x07FF600000000000ULL) >> (ch & 63) & 1:  # [A-Za-z_0-9.:-]
                 break
         elif not (is_alnum(ch) or (0x300 <= ch < 0x1680)):  # the alphabets whose vowels are combining marks
             break
@@ -59,6 +60,19 @@ cdef inline bint same_name(const char_t* s, Span one, Span other) noexcept nogil
                 folded(s[one.start + offset]) != folded(s[other.start + offset])):
             return False
     return True
+
+
+cdef inline bint spells_name(const char_t* s, Span name, str lower_case) noexcept:
+    cdef Py_ssize_t offset = 0, length = length_of(lower_case)
+    if name.end - name.start != length:
+        return False
+    cdef const uint8_t* letters = <const uint8_t*>data_of(lower_case)
+    if width_of(lower_case) == 1:
+        while offset < length and s[name.start + offset] == letters[offset]:  # as most are: in lower case already
+            offset += 1
+    while offset < length and folded(s[name.start + offset]) == char_at(lower_case, offset):
+        offset += 1
+    return offset == length
 
 
 cdef inline uint64_t name_hash(const char_t* s, Span name, uint64_t seed) noexcept nogil:
@@ -132,4 +146,3 @@ cdef inline Tag read_tag(const char_t* s, Py_ssize_t start, Py_ssize_t n) noexce
 
 
 cdef dict attributes_of(object text, Span name, Py_ssize_t end)
-cdef bint holds_opener(object text, str lower_case_name) except -1

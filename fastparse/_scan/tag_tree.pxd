@@ -2,8 +2,11 @@ cimport cython
 
 from .quoting cimport Fences
 from .tag_stack cimport Mark, TagStack
-from .tag_syntax cimport TagKind
+from .tag_syntax cimport TAG_OPENER, TagKind
 from .text cimport Span, char_t
+
+cdef enum:
+    FIRST_ELEMENTS = 2
 
 cdef struct Element:
     Span span
@@ -19,6 +22,7 @@ cdef struct Element:
 cdef class TagTree:
     cdef object text
     cdef Element* elements  # parents before their children
+    cdef Element first_elements[FIRST_ELEMENTS]
     cdef Py_ssize_t count
     cdef Py_ssize_t end
     cdef readonly bint truncated
@@ -27,3 +31,10 @@ cdef class TagTree:
 cdef TagTree build_tree(TagStack stack, Span marks, Py_ssize_t n)
 cdef bint opens_for_sure(TagStack stack, Py_ssize_t index, Fences* fences, const char_t* s, Py_ssize_t n) noexcept
 cdef bint is_named(object text, Span name, str lower_case) noexcept
+
+
+cdef inline Py_ssize_t next_named(TagTree tree, Py_ssize_t index, Py_ssize_t after, str key) noexcept:
+    while index < after and not (
+            tree.elements[index].kind == TAG_OPENER and is_named(tree.text, tree.elements[index].name, key)):
+        index += 1
+    return index

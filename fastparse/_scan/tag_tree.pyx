@@ -9,14 +9,14 @@ O(n): each mark looks at no more than the 256 elements that can be open.
 """
 
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.mem cimport PyMem_Malloc
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .quoting cimport STANDS_AT_LINE_END, STANDS_IN_SENTENCE, Fences, Standing, is_fenced, restart_fences, standing
-from .tag_syntax cimport TAG_BREAK, TAG_CLOSER, TAG_EMPTY, TAG_OPENER, Tag, same_name
+from .tag_syntax cimport TAG_BREAK, TAG_CLOSER, TAG_EMPTY, TAG_OPENER, Tag, same_name, spells_name
 from .text cimport (
-    MAX_DEPTH, NOWHERE, Span, after_word, char_at, char_t, data_of, folded, is_alnum, is_identifier_part, length_of,
-    line_start, peek, skip_blanks, skip_space, starts_line, width_of,
+    MAX_DEPTH, NOWHERE, Span, after_word, char_t, data_of, free_unless, is_alnum, is_identifier_part, line_start, peek,
+    skip_blanks, skip_space, starts_line, width_of,
 )
 
 from ..errors import LimitError
@@ -45,13 +45,11 @@ cdef enum Meaning:
 
 
 cdef bint is_named(object text, Span name, str lower_case) noexcept:
-    cdef Py_ssize_t offset
-    if name.end - name.start != length_of(lower_case):
-        return False
-    for offset in range(name.end - name.start):
-        if folded(char_at(text, name.start + offset)) != char_at(lower_case, offset):
-            return False
-    return True
+    if width_of(text) == 1:
+        return spells_name(<const uint8_t*>data_of(text), name, lower_case)
+    if width_of(text) == 2:
+        return spells_name(<const uint16_t*>data_of(text), name, lower_case)
+    return spells_name(<const uint32_t*>data_of(text), name, lower_case)
 
 
 cdef inline bint is_void(const char_t* s, Span name) noexcept nogil:
@@ -82,8 +80,7 @@ cdef Meaning unclosed_meaning(Fences* fences, bint in_element, const char_t* s, 
 
 cdef bint opens_for_sure(TagStack stack, Py_ssize_t index, Fences* fences, const char_t* s, Py_ssize_t n) noexcept:
     """Whether an opener starts an element even if it is never closed."""
-    cdef Py_ssize_t floor = stack.marks[index - 1].tag.end if index else 0
-    return unclosed_meaning(fences, False, s, floor, stack.marks[index].tag, n) == MEANS_OPEN
+    return unclosed_meaning(fences, False, s, stack.marks[index].floor, stack.marks[index].tag, n) == MEANS_OPEN
 
 
 cdef inline Element* add(TagTree tree, Tag tag) noexcept:
@@ -122,7 +119,7 @@ cdef int take_opener(TagTree tree, Builder* builder, const Mark* marks, Py_ssize
                      Py_ssize_t n) except -1:
     cdef const Mark* mark = &marks[index]
     cdef Tag tag = mark.tag
-    cdef Py_ssize_t floor = marks[index - 1].tag.end if index else 0
+    cdef Py_ssize_t floor = mark.floor
     cdef Meaning meaning = MEANS_EMPTY if tag.kind == TAG_EMPTY else MEANS_OPEN
     if meaning == MEANS_OPEN and mark.closer == NOWHERE:
         meaning = unclosed_meaning(&builder.fences, builder.depth, s, floor, tag, n)
@@ -181,7 +178,9 @@ cdef int build(TagTree tree, TagStack stack, Span marks, const char_t* s, Py_ssi
 
 
 cdef int allocate(TagTree tree, Py_ssize_t count) except -1:
-    tree.elements = <Element*>PyMem_Malloc(count * sizeof(Element))
+    tree.elements = tree.first_elements
+    if count > FIRST_ELEMENTS:
+        tree.elements = <Element*>PyMem_Malloc(count * sizeof(Element))
     if tree.elements == NULL:
         raise MemoryError
     return 0
@@ -189,9 +188,10 @@ cdef int allocate(TagTree tree, Py_ssize_t count) except -1:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(2)
 cdef class TagTree:
     def __dealloc__(self):
-        PyMem_Free(self.elements)
+        free_unless(self.first_elements, self.elements)
 
     def __reduce__(self):
         return restore_tree, (self.text, [self.elements[index] for index in range(self.count)])

@@ -1,7 +1,8 @@
 # Reading a str in place, at its own width. Every range is half-open, and a search that fails returns its end.
 
-from cpython.mem cimport PyMem_Realloc
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 ctypedef fused char_t:
     uint8_t
@@ -69,8 +70,23 @@ cdef inline void* grown(void* items, Py_ssize_t* capacity, size_t item_size) exc
     return items
 
 
+cdef inline void* grown_from(void* first, void* items, Py_ssize_t* capacity, size_t item_size) except NULL:
+    """The same for an array that starts as `first`, inside its owner, so that a short reply allocates nothing."""
+    cdef size_t filled = capacity[0] * item_size
+    if items != first:
+        return grown(items, capacity, item_size)
+    return memcpy(grown(NULL, capacity, item_size), first, filled)
+
+
+cdef inline void free_unless(void* first, void* items) noexcept:
+    if items != first:
+        PyMem_Free(items)
+
+
 cdef inline bint is_space(uint32_t ch) noexcept nogil:
-    return Py_UNICODE_ISSPACE(ch) or ch == 0xFEFF  # a byte-order mark is as invisible
+    if ch <= c' ':
+        return 0x1F0003E00ULL >> ch & 1  # as `str.isspace`: 9 to 13, and 28 to 32
+    return ch > 127 and (Py_UNICODE_ISSPACE(ch) or ch == 0xFEFF)  # a byte-order mark is as invisible
 
 
 cdef inline bint is_digit(uint32_t ch) noexcept nogil:
@@ -124,9 +140,10 @@ cdef inline Py_ssize_t find_in_key(const char_t* s, Py_ssize_t at, Py_ssize_t en
     return fp_search_near(s, sizeof(char_t), at, end, FP_STRING, c'"', c'\\', 0, 0)
 
 
-cdef inline Py_ssize_t find_pair(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint32_t first, uint32_t second,
-                                 uint32_t other_second) noexcept nogil:
-    at = fp_search(s, sizeof(char_t), at, end - 1, FP_PAIR, first, second, other_second, 0)
+cdef inline Py_ssize_t find_pair(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint32_t first,
+                                 uint32_t a, uint32_t b, uint32_t c) noexcept nogil:
+    """`first`, with one of the three after it."""
+    at = fp_search(s, sizeof(char_t), at, end - 1, FP_PAIR, first, a, b, c)
     return at if at < end - 1 else end
 
 
@@ -173,7 +190,7 @@ cdef inline bint ends_line(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexc
 cdef inline Py_ssize_t after_word(const char_t* s, Py_ssize_t at, Py_ssize_t end, const char* word) noexcept nogil:
     """Where a lower-case ASCII word ends if it stands at `at` in any letter case, else 0."""
     while word[0]:
-        if at >= end or folded(s[at]) != <uint32_t>word[0]:
+        if at >= end or (s[at] | 32 if is_ascii_letter(word[0]) else s[at]) != word[0]:
             return 0
         at += 1
         word += 1
@@ -185,21 +202,25 @@ cdef inline Py_ssize_t find_in(object text, Py_ssize_t at, Py_ssize_t end, uint3
     return end if at < 0 else at
 
 
+cdef inline Span trimmed_in(const char_t* s, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    start = skip_space(s, start, end)
+    return Span(start, skip_space_back(s, start, end))
+
+
 cdef inline Span trimmed(object text, Py_ssize_t start, Py_ssize_t end) noexcept:
-    while start < end and is_space(char_at(text, start)):
-        start += 1
-    while start < end and is_space(char_at(text, end - 1)):
-        end -= 1
-    return Span(start, end)
+    if width_of(text) == 1:
+        return trimmed_in(<const uint8_t*>data_of(text), start, end)
+    if width_of(text) == 2:
+        return trimmed_in(<const uint16_t*>data_of(text), start, end)
+    return trimmed_in(<const uint32_t*>data_of(text), start, end)
 
 
 cdef inline str in_lower_case(object text):
     """Character by character, as the scanners compare: `str.lower` can change a text's length."""
     cdef Py_ssize_t at = 0, n = checked_length(text)
-    while at < n and folded(char_at(text, at)) == char_at(text, at):
+    if widest_of(text) >= 128:
+        return "".join([chr(folded(ord(ch))) for ch in text])
+    cdef const uint8_t* s = <const uint8_t*>data_of(text)
+    while at < n and not c'A' <= s[at] <= c'Z':
         at += 1
-    if at == n:
-        return substring(text, 0, n)
-    if widest_of(text) < 128:
-        return str.lower(text)
-    return "".join([chr(folded(ord(ch))) for ch in text])
+    return text if at == n and type(text) is str else str.lower(text)

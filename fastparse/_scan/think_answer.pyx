@@ -76,6 +76,7 @@ cpdef str answer_of(Splitter reply):
 
 @cython.final
 @cython.no_gc
+@cython.freelist(2)
 cdef class ThinkAnswer:
     """A reply's reasoning, its answer, and whether it was cut off inside the reasoning."""
 
