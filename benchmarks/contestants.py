@@ -16,6 +16,7 @@ import fast_json_repair
 import jiter
 import json_repair
 import orjson
+import pyarrow as pa
 import regex
 import repairjson
 from jsonfinder import jsonfinder
@@ -24,6 +25,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import fastparse
 from benchmarks.race import Contestant, Reply, fresh
+from fastparse.arrow import parse_column
 
 TopLevel = list[tuple[str | None, str]]  # each node's name (None for text) and trimmed text
 
@@ -97,6 +99,25 @@ def partition_think_answer(text: str) -> tuple[str, str]:
     return thoughts.removeprefix("<think>").strip(), answer.strip()
 
 
+def fastparse_parts(text: str) -> tuple[str, str, object]:
+    response = fastparse.parse(text)
+    return response.thoughts, response.answer, (match := response.json) and match.value
+
+
+def partition_and_repair(text: str) -> tuple[str, str, object]:
+    thoughts, answer = partition_think_answer(text)
+    return thoughts, answer, orjson.loads(repairjson.repair(answer))
+
+
+def as_column(reply: Reply) -> pa.Array:
+    return pa.array(json.loads(reply.text))
+
+
+def repair_column(column: pa.Array) -> pa.Array:
+    """JSON text for each reply, unchecked."""
+    return pa.array([repairjson.repair(text) for text in column.to_pylist()])
+
+
 def in_tokens(reply: Reply) -> list[str]:
     return [reply.text[start : start + 4] for start in range(0, len(reply.text), 4)]
 
@@ -121,6 +142,11 @@ STREAM = (
     Contestant("fastparse", fastparse_stream, "ours", in_tokens),
     Contestant("jiter", jiter_stream, prepare=in_tokens),
 )
+PARSE = (ours(fastparse_parts), Contestant("str.partition + repairjson + orjson", partition_and_repair))
+PARSE_COLUMN = (
+    Contestant("fastparse", lambda column: parse_column(column, fields=["json"]), "ours", as_column),
+    Contestant("repairjson", repair_column, prepare=as_column),
+)
 OUR_PARSE_JSON = ours(lambda text: fastparse.parse_json(text))
 JSON_REPAIRERS = (
     Contestant("repairjson + orjson", lambda text: orjson.loads(repairjson.repair(text))),
@@ -142,6 +168,18 @@ DECODER_FLOOR = Contestant(
 )
 
 PARSE_JSON = (OUR_PARSE_JSON, *JSON_READERS, NAIVE_SLICE, DECODER_FLOOR)
+FIND_JSON = (ours(lambda text: (match := fastparse.find_json(text)) and match.value), *JSON_REPAIRERS[:2])
+PARSE_DICT = (ours(lambda text: fastparse.parse_json(text, type=dict)), *JSON_REPAIRERS[:2])
+output_parser = fastparse.JSONOutputParser()
+JSON_OUTPUT_PARSER = (ours(lambda text: output_parser.parse(text)), *JSON_REPAIRERS[:2], JSON_FINDER)
+FIND_ALL_JSON = (
+    ours(lambda text: [match.value for match in fastparse.find_all_json(text)]),
+    Contestant("chompjs + orjson", lambda text: list(chompjs.parse_js_objects(text, loader=orjson.loads))),
+)
+EXTRACT_JSON = (
+    ours(lambda text: fastparse.extract_json(text)),
+    Contestant("raw_decode loop", lambda text: max(raw_decode_loop(text), key=len, default=None)),
+)
 EXTRACT_ALL_JSONS = (
     ours(lambda text: fastparse.extract_all_jsons(text)),
     Contestant("chompjs + orjson", lambda text: list(chompjs.parse_js_objects(text, loader=orjson.loads))),
@@ -152,6 +190,10 @@ PARSE_TAGS = (
     ours(fastparse_top_level),
     Contestant("lxml", lxml_top_level),
     Contestant("selectolax", selectolax_top_level),
+)
+FUZZY_XML_PARSER = (
+    ours(lambda text: [(node.tag_name, node.content) for node in fastparse.FuzzyXMLParser(text).parse()]),
+    *PARSE_TAGS[1:],
 )
 EXTRACT_TAGS = (
     ours(lambda text: fastparse.extract_tags(text, "answer")),

@@ -65,6 +65,10 @@ def without_json(corpus: Corpus) -> list[Reply]:
     return [Reply(text) for text in corpus["plain"] if not LOOKS_LIKE_JSON.search(text)]
 
 
+def json_column(corpus: Corpus) -> list[Reply]:
+    return [Reply(json.dumps(corpus["json"]))]
+
+
 def one_value_of(size: int) -> Selection:
     """An array of as many of the valid values as fill the size."""
 
@@ -90,11 +94,19 @@ JOBS = (
         (OUR_PARSE_JSON, *map(after_thoughts, (*JSON_READERS, NAIVE_SLICE)), DECODER_FLOOR),
     ),
     Job("parse_json", "replies with no JSON", without_json, (OUR_PARSE_JSON, *JSON_READERS, NAIVE_SLICE)),
+    Job("parse_json", "all JSON replies, type=dict", every("json"), contestants.PARSE_DICT),
+    Job("find_json", "all JSON replies", every("json"), contestants.FIND_JSON),
+    Job("find_all_json", "all JSON replies", every("json"), contestants.FIND_ALL_JSON),
+    Job("JSONOutputParser", "valid JSON replies", valid_json, contestants.JSON_OUTPUT_PARSER),
+    Job("extract_json", "all replies", every(*KINDS), contestants.EXTRACT_JSON),
     Job("extract_all_jsons", "all replies", every(*KINDS), contestants.EXTRACT_ALL_JSONS),
     Job("extract_all_jsons", "all JSON replies", every("json"), contestants.EXTRACT_ALL_JSONS),
     Job("parse_tags", "tagged replies", every("tags"), contestants.PARSE_TAGS),
+    Job("FuzzyXMLParser", "tagged replies", every("tags"), contestants.FUZZY_XML_PARSER),
     Job("extract_tags", "tagged replies", every("tags"), contestants.EXTRACT_TAGS),
     Job("extract_think_answer", "reasoning replies", every("think"), contestants.EXTRACT_THINK_ANSWER),
+    Job("parse", "a reasoning trace, then JSON", trace_then_json, contestants.PARSE),
+    Job("parse_column", "one column of all JSON replies", json_column, contestants.PARSE_COLUMN),
     Job("Stream", "a 50 KB value in 4-character chunks", one_value_of(50_000), contestants.STREAM),
     Job("Stream", "a 500 KB value in 4-character chunks", one_value_of(500_000), contestants.STREAM[:1]),
 )

@@ -17,13 +17,15 @@ STARTS = {
     "a bare interpreter": ["-c", "pass"],
     "import json, regex": ["-c", "import json, regex"],
     "import fastparse": ["-c", "import fastparse"],
-    "fastparse json": ["-m", "fastparse", "json"],
+    **{f"fastparse {command}": ["-m", "fastparse", command] for command in ("json", "tags", "think", "show")},
+    "fastparse batch": ["-m", "fastparse", "batch", "-", "--format", "text", "--quiet"],
 }
+REPLY = b"<think>Short.</think><answer>{'a': 1}</answer>"
 
 
 def start_up_seconds(arguments: list[str]) -> float:
     def start() -> None:
-        subprocess.run([sys.executable, *arguments], input=b"{'a': 1}", stdout=subprocess.DEVNULL, check=True)
+        subprocess.run([sys.executable, *arguments], input=REPLY, stdout=subprocess.DEVNULL, check=True)
 
     return min(repeat(start, number=1, repeat=ROUNDS))
 

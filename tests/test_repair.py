@@ -114,6 +114,8 @@ def test_repair(text, value, kind):
         '{"a": "x")}',
         '{"a": {"b": {"c": 1}}, "d": 2}, "e": 3}',
         '{"a": ["x", "y": 2]}',
+        '{score" ["x"]}',
+        'Result: {score ["x"]}',
     ],
 )
 def test_no_single_reading_is_an_error(text):
@@ -137,7 +139,12 @@ def test_real_control_characters_in_valid_json_stay(string):
     assert find_json(json.dumps([string])).value == [string]
 
 
+def test_a_hash_just_after_an_inner_quote_starts_no_comment():
+    assert parse_json('{\n  "a": "<a href="# top">"\n}') == {"a": '<a href="# top">'}
+
+
 def test_members_after_a_slip_are_not_lost():
+    assert parse_json('{"a": "```x```", "b”: "y", "c": 2}') == {"a": "```x```", "b": "y", "c": 2}
     assert parse_json('{\n  name: "Paris,\n  n: 42\n}') == {"name": "Paris", "n": 42}
     assert parse_json('{a: "x" b: "y"}') == {"a": "x", "b": "y"}
     assert parse_json('{"a": "x"}\n"b": "y"\n}') == {"a": "x", "b": "y"}
@@ -151,6 +158,10 @@ def test_members_after_a_slip_are_not_lost():
         '{"a": ""x": 1,\n"y": 2"\n}',
         '[\n""x",\n"y"",\n"z"\n]',
         '[\n"1. "x"\n2. "y"",\n"z"\n]',
+        '{\n  "a": "unit = "%"\n  }\n  add(unit)",\n  "n": 1\n}',
+        '{\n  "a": "}\n```\nThat is all."\n}',
+        '{\n  "a": "b: "x",\n  "c": "y"",\n  "n": 1\n}',
+        '{\n  "a": "<b>6\'2"</b>\n<i>tall</i>"\n}',
     ],
 )
 def test_lines_of_json_inside_a_string_do_not_become_members(text):

@@ -14,8 +14,8 @@ from .candidate cimport MARKED, PROSE, Setting, decode, match_of, too_deep
 from .delimiters cimport DelimiterTable
 from .lookahead cimport TAIL_MORE_MEMBERS, TAIL_PROSE, tail_of
 from .mending cimport (
-    FAULT_NO_OPENER, FIX_BRACKET, FIX_UNLISTED, STAGE_CUT_OFF, STAGE_FAILED, STAGE_TOO_DEEP, STAGE_WHOLE, Progress,
-    fail,
+    FAULT_NO_OPENER, FAULT_STRING_END, FIX_BRACKET, FIX_UNLISTED, LOOKAHEAD, STAGE_CUT_OFF, STAGE_FAILED,
+    STAGE_TOO_DEEP, STAGE_WHOLE, Progress, fail,
 )
 from .prefilter cimport locate, starts_structure
 from .quoting cimport is_quoted, restart_fences, restart_quotes
@@ -24,8 +24,8 @@ from .setting cimport first_opener, next_opener, setting_of
 from .sieve cimport sift_ahead
 from .splitter cimport PIECE_ANSWER, Splitter, split_from
 from .text cimport (
-    FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, peek, skip_blanks,
-    skip_space, skip_space_back, starts_line, width_of,
+    FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, find_either, is_alnum,
+    peek, skip_blanks, skip_space, skip_space_back, starts_line, width_of,
 )
 
 from .. import _prefilter
@@ -66,9 +66,28 @@ cdef Py_ssize_t broken_end(Finder self, const char_t* s, Py_ssize_t start, Py_ss
     return skip_space_back(s, start + 1, at)
 
 
+cdef bint ends_again(const char_t* s, uint32_t closer, Py_ssize_t end, Py_ssize_t n) noexcept:
+    """Whether a value's closer soon starts a line again, after a quote and with no line to open it."""
+    cdef Py_ssize_t at = end, stop = min(n, end + 4 * LOOKAHEAD)
+    cdef bint after_quote = False
+    while (at := find_either(s, at, stop, c'\n', c'"') + 1) < stop:
+        if s[at - 1] == c'"':
+            after_quote = True
+        elif s[at] == closer and after_quote:
+            return True
+        elif s[at] in (c'{', c'['):
+            break
+    return False
+
+
 cdef inline bint is_orphan(Finder self, const char_t* s, Span span, Py_ssize_t n) noexcept:
-    """After `"key":` and before more of its object, or after a comma and before the end of its array."""
+    """After `"key":` and before more of its object, or after a comma and before the end of its array.
+
+    Or an array between a word and a closing brace: a member that has lost its colon.
+    """
     cdef Py_ssize_t colon = skip_space_back(s, self.scene.floor, span.start) - 1
+    if colon >= self.scene.floor and s[span.start] == c'[' and (is_alnum(s[colon]) or s[colon] == c'"'):
+        return peek(s, skip_blanks(s, span.end, n), n) == c'}'
     if colon >= self.scene.floor and s[colon] == c',':
         return s[span.start] == c'{' and peek(s, skip_space(s, span.end, n), n) == c']'
     if colon <= self.scene.floor or s[colon] != c':' or s[colon - 1] != c'"':
@@ -120,6 +139,8 @@ cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start):
         mend(&self.mender, s, self.quotes.latest.end if in_backticks else n, True)
         if read.stage == STAGE_TOO_DEEP:
             too_deep(self.text, read.at)
+        if read.stage == STAGE_WHOLE and read.has_doubtful_end and ends_again(s, s[start] + 2, read.at, n):
+            fail(&self.mender, FAULT_STRING_END, read.at - 1)  # a string may have held what was taken for the end
         if in_backticks and read.stage != STAGE_WHOLE:  # a fragment that the reply only talks about
             self.position = self.quotes.latest.end
             return None

@@ -79,9 +79,13 @@ cdef Py_ssize_t bare_key_end(Mender* m, const char_t* s, Py_ssize_t start, Py_ss
 cdef Py_ssize_t after_quoted_key(Mender* m, const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept:
     """The offset after the colon of the quoted key here; 0 if it is no key."""
     cdef Py_ssize_t at = start + 1, stop = min(n, start + LOOKAHEAD)
+    cdef bint has_left_quote = False
     while at < stop and not can_close(s[start], s[at]):
         if s[at] == c'\n':
             return 0
+        if s[at] == <uint32_t>RIGHT_DOUBLE and not has_left_quote and look(m, s, at + 1, n) == c':':
+            break
+        has_left_quote |= s[at] == <uint32_t>LEFT_DOUBLE
         at += 1 + (s[at] == c'\\')
     if at >= stop:
         m.starved |= at >= n

@@ -107,6 +107,7 @@ cdef struct Progress:       # all that a step changes, so that it can be taken b
     bint has_escaped_gap
     bint has_supplied_closer
     bint after_bare_value
+    bint has_doubtful_end   # a closing quote or bracket was supplied, or a string ended with an odd quote in it
 
 cdef struct Mender:
     Progress now

@@ -306,6 +306,7 @@ cdef inline int step(Mender* m, const char_t* s, Py_ssize_t n) except -1:
         if stage == STAGE_AFTER_VALUE and gap.end < n and not m.now.after_bare_value:
             if closes_outermost(m, s):
                 return fail(m, FAULT_BRACKET, m.now.at - 1)
+            m.now.has_doubtful_end = True
             return close_all(m, FIX_MISSING_CLOSER, m.now.at, m.now.at)
         m.now.at, m.now.stage = skip_space_back(s, m.now.at, gap.end), STAGE_CUT_OFF
         return 0

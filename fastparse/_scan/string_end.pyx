@@ -82,15 +82,19 @@ cdef Evidence after_closers(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
 
 
 cdef bint comment_ends_string(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept:
-    """A would-be comment whose first line has an odd quote, or ends as a member does, is the rest of the string."""
-    cdef bint odd = False
+    """A would-be comment whose first line has an odd quote, or ends as a member does, is the rest of the string.
+
+    So is one with any quote, if no space parts it from the quote before it.
+    """
+    cdef bint odd = False, has_quote = False, is_glued = s[at] in (c'#', c'/')
     at = skip_space(s, at + (s[at] == c','), end)
     cdef Py_ssize_t last = at
     while at < end and s[at] != c'\n':
+        has_quote |= s[at] == c'"'
         odd ^= s[at] == c'"' and not (is_digit(s[at - 1]) and peek(s, at + 1, end) == c' ')
         last = last if is_space(s[at]) else at
         at += 1
-    return odd or (last < end and s[last] == c',' and s[last - 1] == c'"')
+    return odd or (is_glued and has_quote) or (last < end and s[last] == c',' and s[last - 1] == c'"')
 
 
 cdef Evidence evidence_at(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:

@@ -23,8 +23,8 @@ from .string_end cimport (
     next_bare_member_starts, next_block_starts, structure_follows,
 )
 from .text cimport (
-    char_t, choose_vector_level, find_in_string, fp_find, is_ascii_letter, peek, skip_blanks_back, skip_space,
-    skip_space_back,
+    char_t, choose_vector_level, find_in_string, fp_find, is_ascii_letter, is_digit, peek, skip_blanks_back,
+    skip_space, skip_space_back,
 )
 
 choose_vector_level()
@@ -83,6 +83,7 @@ cdef int supply_closing_quote(Mender* m, const char_t* s, Py_ssize_t end) except
     cdef bint was_curly = end > m.now.string.inside and s[end - 1] == <uint32_t>RIGHT_DOUBLE and (
         fp_find(s, sizeof(char_t), m.now.string.inside, end, c'\0', LEFT_DOUBLE, c'\0', c'\0', False) == end)
     take_back_edits(m, end)
+    m.now.has_doubtful_end = True
     edit(m, FIX_QUOTE_STYLE if was_curly else FIX_MISSING_QUOTE, end - was_curly, was_curly, b'"')
     return close_string(m, end)
 
@@ -111,6 +112,11 @@ cdef int escape_bare_text(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t 
     return 0
 
 
+cdef inline bint has_unpaired_quote(const OpenString* string, const char_t* s, Py_ssize_t end) noexcept:
+    """Just before its end, where an inch mark is the only other reason for one."""
+    return (string.in_quotation or string.has_lone_quote) and s[end - 1] == s[end] and not is_digit(s[end - 2])
+
+
 cdef int take_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) except -1:
     cdef OpenString* string = &m.now.string
     cdef Verdict verdict = QUOTE_INNER
@@ -124,6 +130,9 @@ cdef int take_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n) exc
     elif s[at] == c'"':
         verdict = judge_other_quote(m, s, at, n)
     if verdict == QUOTE_CLOSES:
+        if m.now.has_doubtful_end and has_unpaired_quote(string, s, at):  # the two may be one string
+            return fail(m, FAULT_STRING_END, at)
+        m.now.has_doubtful_end |= string.in_quotation or string.has_lone_quote
         if s[at] != c'"':
             edit(m, FIX_UNLISTED, at, 1, b'"')
         return close_string(m, at + 1)
