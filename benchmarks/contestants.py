@@ -113,9 +113,15 @@ def as_column(reply: Reply) -> pa.Array:
     return pa.array(json.loads(reply.text))
 
 
+def repaired_text(text: str) -> bytes | None:
+    try:
+        return orjson.dumps(orjson.loads(repairjson.repair(text)))
+    except ValueError:
+        return None
+
+
 def repair_column(column: pa.Array) -> pa.Array:
-    """JSON text for each reply, unchecked."""
-    return pa.array([repairjson.repair(text) for text in column.to_pylist()])
+    return pa.array([repaired_text(text) for text in column.to_pylist()], pa.string())
 
 
 def in_tokens(reply: Reply) -> list[str]:
@@ -145,7 +151,7 @@ STREAM = (
 PARSE = (ours(fastparse_parts), Contestant("str.partition + repairjson + orjson", partition_and_repair))
 PARSE_COLUMN = (
     Contestant("fastparse", lambda column: parse_column(column, fields=["json"]), "ours", as_column),
-    Contestant("repairjson", repair_column, prepare=as_column),
+    Contestant("repairjson + orjson", repair_column, prepare=as_column),
 )
 OUR_PARSE_JSON = ours(lambda text: fastparse.parse_json(text))
 JSON_REPAIRERS = (

@@ -2,8 +2,9 @@
 
 from ._json.answer import JSONOutputParser, find_all_json, find_json, parse_json
 from ._json.strict import extract_all_jsons, extract_json
+from ._parse import parse
 from ._reasoning import extract_think_answer
-from ._response import Response, parse
+from ._response import Response
 from ._scan.candidate import JsonMatch
 from ._scan.mending import Repair
 from ._scan.nodes import Node

@@ -1,15 +1,10 @@
 """How each family of models marks its reasoning."""
 
-from __future__ import annotations
-
 from collections import namedtuple
 from functools import lru_cache
 
+from ._hints import Delimiters
 from ._scan.delimiters import DelimiterTable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ._hints import Delimiters
 
 # Each field is a tuple of texts. Not a NamedTuple, since typing is slow to load.
 Dialect = namedtuple("Dialect", "openers closers answer_openers turn_ends", defaults=[(), ()])  # noqa: PYI024

@@ -1,10 +1,15 @@
-"""Names for annotations. The core imports this only for a type checker, since typing is slow to load."""
+"""Names for the core's annotations. typing is slow to load, so at run time plainer types stand in for its own."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
-__all__ = ["Any", "ClassVar", "Delimiters", "Pick", "T"]
+__all__ = ["Any", "Delimiters", "Pick"]
 
-T = TypeVar("T")
-Delimiters: TypeAlias = Iterable[Sequence[str]]
-Pick: TypeAlias = Literal["first", "last", "largest"]
+Delimiters = Iterable[Sequence[str]]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Literal
+
+    Pick = Literal["first", "last", "largest"]
+else:
+    Any, Pick = object, str

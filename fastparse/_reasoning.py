@@ -1,13 +1,8 @@
 """Reasoning versus answer."""
 
-from __future__ import annotations
-
 from ._delimiters import DEFAULT_TABLE, table_for
+from ._hints import Delimiters
 from ._scan.think_answer import ThinkAnswer, think_answer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ._hints import Delimiters
 
 
 def extract_think_answer(

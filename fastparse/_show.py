@@ -10,8 +10,9 @@ from rich.text import Text
 from rich.tree import Tree
 
 from ._json.choice import finalists
-from ._json.readings import readings_of
-from ._response import Response, parse
+from ._json.readings import candidates_in, readings_of
+from ._parse import parse
+from ._response import Response
 from ._scan.candidate import JsonMatch
 from ._scan.nodes import Node
 from ._scan.places import place
@@ -63,7 +64,7 @@ def _with_marks(text: str, match: JsonMatch) -> Text:
 
 def _json_panels(response: Response) -> Iterator[Panel]:
     text, options = response.text, response._options
-    readings = readings_of(response._candidates(), text, options)
+    readings = readings_of(candidates_in(text, options), text, options)
     if not readings:
         return
     tied = finalists(readings, text, options)

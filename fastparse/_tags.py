@@ -1,16 +1,11 @@
 """Fuzzy XML-like tags."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from ._delimiters import DEFAULT_TABLE, table_for
+from ._hints import Delimiters
 from ._scan.named import extract
 from ._scan.nodes import Node, top_level, tree_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ._hints import Delimiters
 
 
 def parse_tags(text: str, /, *, names: Iterable[str] | None = None, raw: Iterable[str] = ()) -> list[Node]:

@@ -1,20 +1,16 @@
 """What fastparse raises when it cannot give the right answer."""
 
-from __future__ import annotations
-
 import functools
 import json
 from collections.abc import Callable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ._hints import Any, ClassVar
+from ._hints import Any
 
 
 class ParseError(ValueError):
     """The reply does not hold what was asked for. `kind` names the subclass in logs and batch rows."""
 
-    kind: ClassVar[str] = "parse"
+    kind = "parse"
 
 
 class NoJsonError(ParseError):
@@ -40,7 +36,10 @@ class TruncatedError(ParseError):
 
     @functools.cached_property
     def partial(self) -> Any:
-        return json.loads(self._partial_text())
+        try:
+            return json.loads(self._partial_text())
+        except ValueError as error:
+            raise LimitError(f"the value that was cut off holds an integer that is too long: {error}") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TruncatedError, (*self.args, functools.partial(str, self._partial_text()))

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 from hypothesis import given
@@ -137,6 +138,25 @@ def test_lower_vector_levels(level):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not vector_levels", *files]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize("function", [fastparse.parse, fastparse.parse_json, fastparse.extract_tags])
+def test_annotations_resolve(function):
+    assert get_type_hints(function)["text"] is str
+
+
+def test_a_small_match_does_not_keep_its_reply_alive():
+    reply = f"<think>{'x' * 1000}</think>[1]"
+    before = sys.getrefcount(reply)
+    match = fastparse.find_json(reply)
+    assert (match.text, match.span, sys.getrefcount(reply)) == ("[1]", (1015, 1018), before)
+
+
+def test_a_cut_off_value_with_too_long_an_integer():
+    with pytest.raises(fastparse.TruncatedError) as raised:
+        fastparse.parse_json(f'[{"1" * 5000}, "x')
+    with pytest.raises(fastparse.LimitError):
+        raised.value.partial  # noqa: B018
 
 
 def test_import_loads_nothing_for_the_command_or_an_extra():

@@ -139,6 +139,10 @@ def test_real_control_characters_in_valid_json_stay(string):
     assert find_json(json.dumps([string])).value == [string]
 
 
+def test_a_stray_brace_after_a_fenced_array_is_prose():
+    assert parse_json('```json\n["x"]}\n```') == ["x"]
+
+
 def test_a_hash_just_after_an_inner_quote_starts_no_comment():
     assert parse_json('{\n  "a": "<a href="# top">"\n}') == {"a": '<a href="# top">'}
 

@@ -188,6 +188,7 @@ FAR = "A long way.\n" * 100  # `extract_tags` may pass over what lies this far a
         ("<b note='it\\'s", "<a>1</a>'>", []),
         ("<b>", "<a>1</b>2</a>", ["1"]),
         ("<b>", "<a>1\n<b>2", ["1"]),
+        ("<b>", '<a>1</a> say "hi</b><a>there"</a>', ["1", 'there"']),
     ],
 )
 def test_markup_far_above_an_element_still_counts(before, after, expected):

@@ -1,5 +1,6 @@
 """Every public call on replies that reach each kind of result and error, for the leak and thread tests."""
 
+import io
 import pickle
 from functools import partial
 
@@ -50,7 +51,8 @@ def batch(text):
     flat = FlatReader(shapes.TEXT_KEYS, shapes.ID_KEYS, shapes.telling_keys(), shapes.ENVELOPE_WORDS)
     encoder = RowEncoder(Options().columns)
     RowMaker(Options()).encode(Origin("file"), JsonLines(line + line[:-5], 1, 1 << 20, flat), encoder)
-    return encoder.take()
+    encoder.write_to(rows := io.BytesIO())
+    return rows.getvalue()
 
 
 CALLS = {

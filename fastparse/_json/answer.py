@@ -1,34 +1,30 @@
 """The JSON that the model meant."""
 
-from __future__ import annotations
-
-import builtins
-from collections.abc import Sequence
-
-from .._delimiters import DEFAULT_TABLE, table_for
-from .._scan.candidate import Candidate, JsonMatch
-from .._scan.finder import candidates_of, sole_answer
+from .._hints import Any, Delimiters, Pick
+from .._scan.candidate import JsonMatch
 from ..errors import NoJsonError, ParseError
-from .choice import outcome_among
-from .readings import Options, readings_of
+from .choice import outcome_in
+from .readings import candidates_in, options_for, readings_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import overload
+    import builtins
+    from typing import TypeVar, overload
 
-    from .._hints import Any, Delimiters, Pick, T
+    T = TypeVar("T")
 
-DEFAULT_OPTIONS = Options(DEFAULT_TABLE, False, None, True, False, None)
+DEFAULT_OPTIONS = options_for(None, False, None, True, False, None)
 _NO_JSON = (
     "the reply holds no JSON outside its thoughts; numbers in brackets within a sentence count only with type=list"
 )
 
 
-def answer_among(candidates: Sequence[Candidate], text: str, options: Options) -> JsonMatch | None:
-    outcome = outcome_among(candidates, text, options)
-    if isinstance(outcome, ParseError):
-        raise outcome
-    return outcome
+def _value_of(outcome: Any) -> Any:
+    if isinstance(outcome, (dict, list)):
+        return outcome
+    if isinstance(outcome, JsonMatch):
+        return outcome.value
+    raise NoJsonError(_NO_JSON) if outcome is None else outcome
 
 
 def find_json(
@@ -44,11 +40,13 @@ def find_json(
 ) -> JsonMatch | None:
     """`parse_json` with the value's place and repairs, and None in place of `NoJsonError`."""
     if type is None and pick is None and delimiters is None and repair and not (starts_in_thought or partial):
-        found: JsonMatch | tuple[Candidate, ...] = sole_answer(text, DEFAULT_TABLE, True)
-        return answer_among(found, text, DEFAULT_OPTIONS) if isinstance(found, tuple) else found
-    options = Options(table_for(delimiters), starts_in_thought, type, repair, partial, pick)
-    candidates = candidates_of(text, options.table, starts_in_thought, options.wants_list, repair)
-    return answer_among(candidates, text, options)
+        options = DEFAULT_OPTIONS
+    else:
+        options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
+    outcome: JsonMatch | ParseError | None = outcome_in(text, options, True)
+    if isinstance(outcome, ParseError):
+        raise outcome
+    return outcome
 
 
 if TYPE_CHECKING:
@@ -96,23 +94,13 @@ def parse_json(
     was cut off, and `pick` settles a tie between several values.
     """
     if type is None and pick is None and delimiters is None and repair and not (starts_in_thought or partial):
-        found = sole_answer(text, DEFAULT_TABLE, False)
-        if not isinstance(found, tuple):
-            return found
-        match = answer_among(found, text, DEFAULT_OPTIONS) if found else None
+        options = DEFAULT_OPTIONS
     else:
-        match = find_json(
-            text,
-            type=type,
-            repair=repair,
-            partial=partial,
-            pick=pick,
-            delimiters=delimiters,
-            starts_in_thought=starts_in_thought,
-        )
-    if match is None:
-        raise NoJsonError(_NO_JSON)
-    return match.value
+        options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
+    outcome = outcome_in(text, options, False)
+    if outcome is None:
+        raise NoJsonError(_NO_JSON)  # here, since each frame makes an error cost more
+    return outcome if isinstance(outcome, (dict, list)) else _value_of(outcome)
 
 
 def find_all_json(
@@ -125,19 +113,26 @@ def find_all_json(
     starts_in_thought: bool = False,
 ) -> list[JsonMatch]:
     """Every readable candidate outside the thoughts that fits `type`, in order. Cut-off ones are flagged."""
-    options = Options(table_for(delimiters), starts_in_thought, type, repair, True, None)
-    candidates = candidates_of(text, options.table, starts_in_thought, options.wants_list, repair)
-    matches = (reading.match for reading in readings_of(candidates, text, options))
+    options = options_for(delimiters, starts_in_thought, type, repair, True, None)
+    matches = [reading.match for reading in readings_of(candidates_in(text, options), text, options)]
     return [match for match in matches if match and (repair or not match.repairs)]
 
 
 class JSONOutputParser:
     """`parse_json` for one strictly valid object. Options are those of `parse_json`."""
 
-    def __init__(self, **options: Any) -> None:
-        self.options = {"type": dict, "repair": False, **options}
-        find_json("", **self.options)  # a wrong option fails here, not at the first reply
+    def __init__(
+        self,
+        *,
+        type: Any = dict,
+        repair: bool = False,
+        partial: bool = False,
+        pick: Pick | None = None,
+        delimiters: Delimiters | None = None,
+        starts_in_thought: bool = False,
+    ) -> None:
+        self._options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
 
     def parse(self, result: str) -> dict[str, Any]:
-        value: dict[str, Any] = parse_json(result, **self.options)
+        value: dict[str, Any] = _value_of(outcome_in(result, self._options, False))
         return value

@@ -1,4 +1,5 @@
 from .readings cimport Options
 
 
-cpdef object outcome_among(object candidates, object text, Options options)
+cdef object outcome_among(object candidates, object text, Options options)
+cpdef object outcome_in(object text, Options options, bint as_match)

@@ -1,9 +1,10 @@
 """Which of several candidates is the answer. Each rule removes some, and records why; none removes them all."""
 
-from .._scan.candidate cimport IN_SENTENCE, MARKED, ON_OWN_LINES, Candidate
+from .._scan.candidate cimport IN_SENTENCE, MARKED, ON_OWN_LINES, Candidate, JsonMatch
+from .._scan.finder cimport sole_answer
 from .._scan.text cimport char_at, substring
 from .echoes cimport Identities, echoes_prompt, field_names, is_blank_form
-from .readings cimport Options, Reading, answer_elements, outcome_of, readings_of
+from .readings cimport Options, Reading, answer_elements, candidates_in, outcome_of, readings_of
 
 from bisect import bisect_left
 
@@ -175,7 +176,7 @@ cdef object ambiguity(list tied, object text):
     return error
 
 
-cpdef object outcome_among(object candidates, object text, Options options):
+cdef object outcome_among(object candidates, object text, Options options):
     """The answer as a match, the error for the caller to raise, or None if there is no JSON."""
     if len(candidates) < 2 and not options.wants_scalar:
         return outcome_of(<Candidate?>candidates[0], text, options) if candidates else None
@@ -184,3 +185,14 @@ cpdef object outcome_among(object candidates, object text, Options options):
         return None
     readings = finalists(readings, text, options)
     return (<Reading>readings[0]).outcome(text, options) if len(readings) == 1 else ambiguity(readings, text)
+
+
+cpdef object outcome_in(object text, Options options, bint as_match):
+    """The same for a reply. Without `as_match`, the answer may come as its bare value."""
+    if options.is_usual:
+        found = sole_answer(text, options.table, options.repair, as_match)
+        if isinstance(found, tuple):
+            return outcome_among(found, text, options)
+        if options.shape is None or isinstance((<JsonMatch>found).value if as_match else found, dict):
+            return found
+    return outcome_among(candidates_in(text, options), text, options)

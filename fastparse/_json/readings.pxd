@@ -2,13 +2,17 @@ cimport cython
 
 from .._scan.candidate cimport Candidate, JsonMatch
 from .._scan.delimiters cimport DelimiterTable
+from .._scan.splitter cimport Splitter
 
 
 @cython.final
 cdef class Options:
     cdef readonly DelimiterTable table
-    cdef readonly bint starts_in_thought, repair, partial, wants_list, wants_scalar
-    cdef readonly object pick
+    cdef readonly bint wants_list
+    cdef bint starts_in_thought, repair, partial, wants_scalar
+    cdef bint is_usual  # one readable candidate is the answer, if with a type it is an object
+    cdef object pick
+    cdef tuple settings
     cdef object shape  # None for any JSON
 
 
@@ -28,4 +32,5 @@ cdef class Reading:
 
 cdef object outcome_of(Candidate candidate, object text, Options options)
 cdef list answer_elements(object text, Options options)
+cpdef list candidates_in(object text, Options options, Splitter reply=*)
 cpdef list readings_of(object candidates, object text, Options options)

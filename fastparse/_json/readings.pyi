@@ -1,30 +1,20 @@
 from collections.abc import Sequence
 from typing import Any, Self, final
 
+from .._hints import Delimiters
 from .._scan.candidate import Candidate, JsonMatch
 from .._scan.delimiters import DelimiterTable
-
-PICKS: tuple[str, ...]
+from .._scan.splitter import Splitter
 
 @final
 class Options:
     def __new__(
-        cls, table: DelimiterTable, starts_in_thought: bool, wanted: Any, repair: bool, partial: bool, pick: str | None
+        cls, pairs: Any, starts_in_thought: bool, wanted: Any, repair: bool, partial: bool, pick: str | None
     ) -> Self: ...
     @property
     def table(self) -> DelimiterTable: ...
     @property
-    def starts_in_thought(self) -> bool: ...
-    @property
-    def repair(self) -> bool: ...
-    @property
-    def partial(self) -> bool: ...
-    @property
-    def pick(self) -> str | None: ...
-    @property
     def wants_list(self) -> bool: ...
-    @property
-    def wants_scalar(self) -> bool: ...
 
 @final
 class Reading:
@@ -39,4 +29,8 @@ class Reading:
     @property
     def lost_because(self) -> str | None: ...
 
+def options_for(
+    delimiters: Delimiters | None, starts_in_thought: bool, wanted: Any, repair: bool, partial: bool, pick: str | None
+) -> Options: ...
+def candidates_in(text: str, options: Options, reply: Splitter | None = None) -> list[Candidate]: ...
 def readings_of(candidates: Sequence[Candidate], text: str, options: Options) -> list[Reading]: ...

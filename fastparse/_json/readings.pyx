@@ -6,6 +6,7 @@ An outcome is a match, or the error for the caller to raise: batch only reports 
 cimport cython
 
 from .._scan.candidate cimport MARKED
+from .._scan.finder cimport candidates_of
 from .._scan.mending cimport STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE, describe
 from .._scan.named cimport inner_spans
 from .._scan.splitter cimport split
@@ -13,34 +14,46 @@ from .._scan.text cimport substring
 
 import json
 import re
-from functools import cache
+from functools import lru_cache
 from operator import attrgetter
 
+from .._delimiters import frozen, table_for
 from .._scan.places import place
 from ..errors import InvalidJsonError, LimitError, TruncatedError
 
 cdef str JSON_FENCE = r"(?is)```json\b(.*?)(?:```|$)"
-PICKS = ("first", "last", "largest")
-
-
-@cache
-def _shapes():
-    """Only `type` needs this module, which loads typing."""
-    from . import shapes
-
-    return shapes
+cdef tuple PICKS = ("first", "last", "largest")
 
 
 @cython.final
 cdef class Options:
-    def __cinit__(self, DelimiterTable table not None, bint starts_in_thought, wanted, bint repair, bint partial, pick):
+    def __cinit__(self, pairs, bint starts_in_thought, wanted, bint repair, bint partial, pick):
         if pick is not None and pick not in PICKS:
             raise ValueError(f'pick must be "first", "last" or "largest", not {pick!r}')
-        self.table, self.starts_in_thought = table, starts_in_thought
+        self.settings = (pairs, starts_in_thought, wanted, repair, partial, pick)
+        self.table, self.starts_in_thought = table_for(pairs), starts_in_thought
         self.repair, self.partial, self.pick = repair, partial, pick
+        self.is_usual = pairs is None and not starts_in_thought and (wanted is None or wanted is dict)
         if wanted is not None:
-            self.shape = _shapes().shape_of(wanted)
+            from .shapes import shape_of  # which loads typing
+
+            self.shape = shape_of(wanted)
             self.wants_list, self.wants_scalar = self.shape.wants_list, self.shape.wants_scalar
+
+    def __reduce__(self):
+        return options_for, self.settings
+
+
+cdef object remembered = lru_cache(maxsize=256)(Options)
+
+
+def options_for(delimiters, bint starts_in_thought, wanted, bint repair, bint partial, pick):
+    settings = (None if delimiters is None else frozen(delimiters), starts_in_thought, wanted, repair, partial, pick)
+    try:
+        hash(settings)
+    except TypeError:
+        return Options(*settings)
+    return remembered(*settings)
 
 
 @cython.final
@@ -64,8 +77,8 @@ cdef class Reading:
         if self.match is not None:
             return self.match
         error = InvalidJsonError(
-            f"the JSON at {place(text, self.start)} does not fit type={options.shape.name}: {self.misfit}")
-        error.__cause__ = self.misfit.__cause__
+            f"the JSON at {place(text, self.start)} does not fit type={options.shape.name}: {self.misfit.reason}")
+        error.__cause__ = self.misfit.cause
         return error
 
 
@@ -89,10 +102,11 @@ cdef Reading new_reading(Py_ssize_t start, Py_ssize_t end, int setting, JsonMatc
     reading.start, reading.end, reading.setting, reading.plain = start, end, setting, plain
     if plain is not None:
         reading.whole_value = None if plain.truncated else plain.value
-        try:
-            reading.match = plain if options.shape is None else options.shape.fit(plain)
-        except _shapes().MisfitError as error:
-            reading.misfit = error
+        fitted = plain if options.shape is None else options.shape.fit(plain)
+        if isinstance(fitted, JsonMatch):
+            reading.match = fitted
+        else:
+            reading.misfit = fitted
     return reading
 
 
@@ -135,6 +149,11 @@ cdef list scalars(object text, Options options):
         end = first + len(source)
         found.append(new_reading(first, end, MARKED, JsonMatch(value, source, (first, end)), options))
     return found
+
+
+cpdef list candidates_in(object text, Options options, Splitter reply=None):
+    """`reply` is the text already split, if the caller has it."""
+    return candidates_of(text, options.table, options.starts_in_thought, options.wants_list, options.repair, reply)
 
 
 cpdef list readings_of(object candidates, object text, Options options):

@@ -4,38 +4,40 @@ import sys
 import types
 import typing
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .._scan.candidate import JsonMatch
 
 
-class MisfitError(Exception):
-    """The value is not of the type; the message says why."""
+class Misfit(NamedTuple):
+    """Why a value is not of the type."""
+
+    reason: str
+    cause: Exception | None = None
 
 
 class Shape(NamedTuple):
     name: str
     openers: str
-    fit: Callable[[JsonMatch], JsonMatch]
+    fit: Callable[[JsonMatch], JsonMatch | Misfit]
     wants_list: bool = False
     wants_scalar: bool = False
 
 
-def _fit_dict(match: JsonMatch) -> JsonMatch:
+def _fit_dict(match: JsonMatch) -> JsonMatch | Misfit:
     value = match.value
     if isinstance(value, dict):
         return match
     if len(value) != 1 or not isinstance(value[0], dict):
-        raise MisfitError("it is an array")
+        return Misfit("it is an array")
     start, end = match.text.index("{"), match.text.rindex("}") + 1
     span = match.span if match.repairs or match.truncated else (match.span[0] + start, match.span[0] + end)
     return JsonMatch(value[0], match.text[start:end], span, match.repairs, match.truncated)
 
 
-def _fit_list(match: JsonMatch) -> JsonMatch:
+def _fit_list(match: JsonMatch) -> JsonMatch | Misfit:
     if not isinstance(match.value, list):
-        raise MisfitError("it is an object")
+        return Misfit("it is an object")
     return match
 
 
@@ -80,12 +82,12 @@ def _validated(wanted: Any) -> Shape:
         raise ImportError(f"type={name} needs pydantic: pip install 'fastparse-llm[pydantic]'") from error
     adapter = pydantic.TypeAdapter(_for_pydantic(wanted) if sys.version_info < (3, 12) else wanted)
 
-    def fit(match: JsonMatch) -> JsonMatch:
+    def fit(match: JsonMatch) -> JsonMatch | Misfit:
         try:
             value = adapter.validate_json(match.text)
         except pydantic.ValidationError as error:
             faults = (f"{'.'.join(map(str, fault['loc'])) or 'value'}: {fault['msg']}" for fault in error.errors()[:5])
-            raise MisfitError("; ".join(faults)) from error
+            return Misfit("; ".join(faults), error)
         return JsonMatch(value, match.text, match.span, match.repairs, match.truncated)
 
     try:
@@ -97,14 +99,5 @@ def _validated(wanted: Any) -> Shape:
     return Shape(name, openers, fit, "array" in kinds, bool(kinds - {"object", "array", "any"}))
 
 
-_remembered = lru_cache(maxsize=256)(_validated)
-
-
 def shape_of(wanted: Any) -> Shape:
-    if wanted is dict or wanted is list:
-        return _DICT if wanted is dict else _LIST
-    try:
-        hash(wanted)
-    except TypeError:
-        return _validated(wanted)
-    return _remembered(wanted)
+    return _DICT if wanted is dict else _LIST if wanted is list else _validated(wanted)

@@ -20,6 +20,4 @@ class JsonMatch:
 
 @final
 class Candidate:
-    @property
-    def is_cut_off(self) -> bool: ...
     def text(self) -> str: ...

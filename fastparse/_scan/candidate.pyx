@@ -47,7 +47,9 @@ cdef int too_deep(object reply, Py_ssize_t offset) except -1:
 cdef JsonMatch match_of(object reply, Span span):
     cdef JsonMatch match = JsonMatch.__new__(JsonMatch)
     match.source, match.within, match.in_reply = reply, span, span
-    match.value = decode(reply, span.start, reply, span.start)
+    if 4 * (span.end - span.start) < length_of(reply):  # a small match must not keep a long reply alive
+        match.source, match.within = slice_of(reply, span), Span(0, span.end - span.start)
+    match.value = decode(match.source, match.within.start, reply, span.start)
     return match
 
 
@@ -100,10 +102,6 @@ cdef class JsonMatch:
 cdef class Candidate:
     def __dealloc__(self):
         PyMem_Free(self.edits)
-
-    @property
-    def is_cut_off(self):
-        return self.stage == STAGE_CUT_OFF
 
     cdef inline str mended(self):
         return edited(self.reply, self.start, self.end, self.edits, self.edit_count)

@@ -6,6 +6,7 @@ from .delimiters cimport DelimiterTable
 from .mending cimport Mender
 from .quoting cimport Quotes
 from .setting cimport Scene
+from .splitter cimport Splitter
 from .text cimport char_t
 
 
@@ -29,4 +30,6 @@ cdef Finder new_finder(bint wants_list, bint repair)
 cdef void enter_piece(Finder self, Py_ssize_t start, Py_ssize_t end) noexcept
 cdef Py_ssize_t next_candidate(Finder self, const char_t* s) except -1
 cdef Candidate read_candidate(Finder self, const char_t* s, Py_ssize_t start)
-cpdef object sole_answer(object text, DelimiterTable table, bint as_match)
+cdef list candidates_of(object text, DelimiterTable table, bint starts_in_thought, bint wants_list, bint repair,
+                        Splitter reply)
+cdef object sole_answer(object text, DelimiterTable table, bint repair, bint as_match)

@@ -87,7 +87,7 @@ cdef inline bint is_orphan(Finder self, const char_t* s, Span span, Py_ssize_t n
     """
     cdef Py_ssize_t colon = skip_space_back(s, self.scene.floor, span.start) - 1
     if colon >= self.scene.floor and s[span.start] == c'[' and (is_alnum(s[colon]) or s[colon] == c'"'):
-        return peek(s, skip_blanks(s, span.end, n), n) == c'}'
+        return peek(s, skip_blanks(s, span.end, n), n) == c'}' and not starts_line(s, colon, span.start)
     if colon >= self.scene.floor and s[colon] == c',':
         return s[span.start] == c'{' and peek(s, skip_space(s, span.end, n), n) == c']'
     if colon <= self.scene.floor or s[colon] != c':' or s[colon - 1] != c'"':
@@ -256,9 +256,9 @@ cdef Finder new_finder(bint wants_list, bint repair):
     return finder
 
 
-cpdef list candidates_of(object text, DelimiterTable table, bint starts_in_thought, bint wants_list, bint repair,
-                         Splitter reply=None):
-    """Every candidate outside the thoughts. `reply` is the text already split, if the caller has it."""
+cdef list candidates_of(object text, DelimiterTable table, bint starts_in_thought, bint wants_list, bint repair,
+                        Splitter reply):
+    """Every candidate outside the thoughts. `reply` is the text already split, or None."""
     cdef Py_ssize_t n = checked_length(text)
     cdef Finder finder = new_finder(wants_list, repair)
     finder.text = text
@@ -269,13 +269,13 @@ cpdef list candidates_of(object text, DelimiterTable table, bint starts_in_thoug
     return find_all(finder, <const uint32_t*>data_of(text), n, table, starts_in_thought, reply)
 
 
-cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table, bint as_match):
+cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table, bint repair, bint as_match):
     cdef Py_ssize_t start = first_bracket(s, n), quiet_to = 0, earliest = 0
     cdef Walk walked
     walked.end = 0
     if start < n:
         walked = walk(s, start, n)
-        if walked.balance == BALANCE_VALID and not walked.has_latex and ends_reply(s, walked.end, n):
+        if walked.balance == BALANCE_VALID and not (walked.has_latex and repair) and ends_reply(s, walked.end, n):
             if as_match:
                 return match_of(text, Span(start, walked.end))
             return decode(text, start, text, start)
@@ -285,23 +285,24 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
         earliest = first_opener(s, quiet_to, n)
         if earliest == n:
             return ()
-    cdef Finder finder = new_finder(False, True)
+    cdef Finder finder = new_finder(False, repair)
     finder.text, finder.first_walk, finder.first_start = text, walked, start
     finder.quiet_to, finder.earliest = quiet_to, earliest
     cdef list found = find_all(finder, s, n, table, False, <Splitter>None)
-    if len(found) != 1 or (<Candidate>found[0]).stage != STAGE_WHOLE:
+    cdef Candidate only = <Candidate>found[0] if len(found) == 1 else None
+    if only is None or only.stage != STAGE_WHOLE or (only.edit_count and not repair):
         return tuple(found)
-    return (<Candidate>found[0]).match() if as_match else (<Candidate>found[0]).value()
+    return only.match() if as_match else only.value()
 
 
-cpdef object sole_answer(object text, DelimiterTable table, bint as_match):
-    """The value or match of the only candidate if that is whole; otherwise the candidates, as a tuple.
+cdef object sole_answer(object text, DelimiterTable table, bint repair, bint as_match):
+    """The value or match of the only candidate if that can be read; otherwise the candidates, as a tuple.
 
     For the built-in delimiters only: after one that ends like a name, `first_opener` would take an array for an index.
     """
     cdef Py_ssize_t n = checked_length(text)
     if width_of(text) == 1:
-        return read_sole(text, <const uint8_t*>data_of(text), n, table, as_match)
+        return read_sole(text, <const uint8_t*>data_of(text), n, table, repair, as_match)
     if width_of(text) == 2:
-        return read_sole(text, <const uint16_t*>data_of(text), n, table, as_match)
-    return read_sole(text, <const uint32_t*>data_of(text), n, table, as_match)
+        return read_sole(text, <const uint16_t*>data_of(text), n, table, repair, as_match)
+    return read_sole(text, <const uint32_t*>data_of(text), n, table, repair, as_match)

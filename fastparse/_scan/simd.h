@@ -1,7 +1,7 @@
 /* Vector search over text of one, two or four bytes a character: fp_search. At the end, vector copies.
  *
  * SSE2 and NEON are baseline and chosen at compile time; AVX2 and AVX-512 are chosen at import; the scalar twin serves
- * every other machine. AVX-512 searches no faster, and is used only for its byte look-ups.
+ * every other machine. AVX-512 searches no faster, but has better look-ups and copies.
  * No load ever touches memory outside text[0, end).
  */
 #ifndef FASTPARSE_SIMD_H
@@ -415,7 +415,7 @@ FP_INLINE ptrdiff_t fp_unindent(char **to, const void *text, int width, ptrdiff_
 #define fp_find(text, width, at, end, a, b, c, d, controls) \
     fp_search(text, width, at, end, (controls) ? FP_CONTROLS : FP_FOUR, a, b, c, d)
 
-/* Slicing: plain loops, which the compiler vectorizes once for the baseline and once for AVX2. */
+/* Slicing: plain loops, which the compiler vectorizes once for each level. */
 #define FP_CONVERT(to_t, from_t) for (at = 0; at < length; at++) ((to_t *)to)[at] = (to_t)((const from_t *)text)[at]
 #define FP_COMBINE(from_t)                                                               \
     from_t combined = 0;                                                                 \

@@ -188,6 +188,7 @@ cdef inline Py_ssize_t next_tag(TagStack self, const char_t* s, Py_ssize_t at, P
         at = find(s, at + 1, n, c'<')
     while self.top == NOWHERE and at + CDATA_OPENER_LENGTH * (not final) < n:
         if not (starts_name(peek(s, at + 1, n)) or peek(s, at + 1, n) == c'!'):
+            self.has_stray_closer |= peek(s, at + 1, n) == c'/'
             at = find(s, at + 1, n, c'<')
         elif starts_structure(s, self.markup_end, at):
             break

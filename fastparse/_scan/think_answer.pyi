@@ -1,7 +1,6 @@
 from typing import final
 
 from .delimiters import DelimiterTable
-from .splitter import Splitter
 
 @final
 class ThinkAnswer:
@@ -13,6 +12,4 @@ class ThinkAnswer:
     @property
     def truncated(self) -> bool: ...
 
-def thoughts_of(reply: Splitter) -> str: ...
-def answer_of(reply: Splitter) -> str: ...
 def think_answer(text: str, table: DelimiterTable, starts_in_thought: bool) -> ThinkAnswer: ...

@@ -39,7 +39,7 @@ cdef str joint(str left, str right):
     return breaks.rpartition("\n")[0] + "\n" + right.rpartition("\n")[2]
 
 
-cpdef str thoughts_of(Splitter reply):
+cdef str thoughts_of(Splitter reply):
     cdef Span span
     cdef str first = ""
     cdef list parts = None
@@ -56,7 +56,7 @@ cpdef str thoughts_of(Splitter reply):
     return first if parts is None else "\n".join(parts)
 
 
-cpdef str answer_of(Splitter reply):
+cdef str answer_of(Splitter reply):
     cdef Span span, gap = Span(0, 0)
     cdef str first = ""
     cdef list parts = None

@@ -1,23 +1,17 @@
 """The same parsing, chunk by chunk."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from functools import partial as partial_call
 
-from .._delimiters import frozen, table_for
+from .._hints import Any, Delimiters, Pick
 from .._json.cues import ANNOUNCES_LATER, signal_between
 from .._json.echoes import echoes_prompt
-from .._json.readings import Options
-from .._response import Response, parse
+from .._json.readings import options_for
+from .._response import Response
 from ..errors import ParseError, TruncatedError
 from .driver import Driver
 from .events import Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .._hints import Any, Delimiters, Pick
 
 
 class _GivesWay:
@@ -57,26 +51,16 @@ class Stream(Driver):
         partial: bool = False,
         pick: Pick | None = None,
     ) -> None:
-        pairs = frozen(delimiters)
-        self._parse = partial_call(
-            parse,
-            delimiters=pairs,
-            starts_in_thought=starts_in_thought,
-            type=type,
-            repair=repair,
-            partial=partial,
-            pick=pick,
-        )
+        self._options = options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
         self._response: Response | None = None
         names = (tags,) if isinstance(tags, str) else tuple(dict.fromkeys(tags))
-        options = Options(table_for(pairs), starts_in_thought, type, repair, partial, pick)
         super().__init__(options.table, starts_in_thought, names, _GivesWay(), options.wants_list)
 
     def finish(self) -> list[Event]:
         """End the reply, and return the events that were still held back."""
         events = self._end()
         if self._response is None:
-            self._response = self._parse(self._text())
+            self._response = Response(self._text(), self._options)
             self._settle_json(partial_call(_plain_value, self._response))
         return events
 

@@ -21,5 +21,6 @@ cdef class Buffer:
 cdef class RowEncoder:
     cdef Buffer buffer
     cdef list labels
+    cdef Py_ssize_t whole_size
 
     cdef int add(self, list row) except -1

@@ -215,15 +215,17 @@ cdef class RowEncoder:
                 buffer.text((<JsonMatch>value).source, (<JsonMatch>value).within, False)
             else:
                 buffer.value(value)
-        return buffer.raw("}\n", 2)
+        buffer.raw("}\n", 2)
+        self.whole_size = buffer.size
+        return 0
 
-    def take(self, Py_ssize_t unit=1):
-        """As many whole units of bytes as the rows so far fill."""
+    def write_to(self, file, Py_ssize_t unit=1):
+        """As many whole units of bytes as the finished rows fill: a signal may have stopped the last row halfway."""
         cdef Buffer buffer = self.buffer
-        cdef Py_ssize_t size = buffer.size - buffer.size % max(unit, 1)
-        if not size:
-            return b""
+        cdef Py_ssize_t size = self.whole_size - self.whole_size % max(unit, 1)
         data = PyBytes_FromStringAndSize(buffer.data, size)
-        buffer.size -= size
-        memmove(buffer.data, buffer.data + size, buffer.size)
-        return data
+        if size:
+            buffer.size -= size
+            self.whole_size -= size
+            memmove(buffer.data, buffer.data + size, buffer.size)
+        file.write(data)

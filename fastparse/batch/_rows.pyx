@@ -2,22 +2,18 @@
 
 cimport cython
 
-from fastparse._json.choice cimport outcome_among
+from fastparse._json.choice cimport outcome_in
 from fastparse._json.readings cimport Options
 from fastparse._scan.candidate cimport JsonMatch
-from fastparse._scan.finder cimport sole_answer
 from fastparse.batch._encode cimport RowEncoder
 from fastparse.batch._flat cimport FlatRecord
 from fastparse.batch._records cimport JsonLines
 
-from fastparse import ParseError, find_json, parse
-from fastparse._json import answer
+from fastparse import ParseError, Response
 from fastparse.batch import errors, options as row_options
 from fastparse.batch.errors import Failure
 from fastparse.batch.replies import Reply, find_replies, kept_value
 from fastparse.batch.summary import Summary
-
-cdef Options DEFAULT_OPTIONS = answer.DEFAULT_OPTIONS
 
 cdef enum Field:  # in the order of FIELDS
     FIELD_ID
@@ -66,7 +62,8 @@ cdef class RowMaker:
     cdef object text_field, first_unread
     cdef Origin origin
     cdef list row  # the one being made
-    cdef dict parser_options, options_after_thoughts, repairs, errors
+    cdef Options options, options_after_thoughts
+    cdef dict repairs, errors
 
     def __init__(self, options):
         columns = options.columns
@@ -76,10 +73,9 @@ cdef class RowMaker:
         self.tags, self.keep, self.text_field = options.tags, options.keep, options.text_field
         self.wants_json = "json" in columns or "repairs" in columns
         self.wants_response = bool(self.tags or {"thoughts", "answer", "truncated"}.intersection(columns))
-        self.parser_options = options.for_parser
+        self.options = options.for_parser(options.starts_in_thought)
         # Where the server has split the reasoning off, the text no longer starts in it.
-        self.options_after_thoughts = {**self.parser_options}
-        self.options_after_thoughts.pop("starts_in_thought", None)
+        self.options_after_thoughts = options.for_parser(False)
         self.repairs, self.errors = {}, {}
 
     def make(self, Origin origin not None, records):
@@ -146,7 +142,7 @@ cdef class RowMaker:
 
     cdef int fill(self, record_id, Py_ssize_t line, Py_ssize_t index, text, reply) except -1:
         """`reply` is what the log says besides the text, if anything."""
-        cdef dict options = self.parser_options
+        cdef Options options = self.options
         cdef bint truncated = False
         logged_thoughts, calls, failure, response, outcome = "", (), None, None, None
         if reply is not None:
@@ -159,16 +155,12 @@ cdef class RowMaker:
         if text is not None:
             try:
                 if self.wants_response:
-                    response = parse(text, **options) if options else parse(text)
+                    response = Response(text, options)
                     self.put_parts(response, logged_thoughts)
                     truncated = truncated or (self.wants(FIELD_TRUNCATED) and response.truncated)
                     outcome = response.json if self.wants_json else None
-                elif self.wants_json and options:
-                    outcome = find_json(text, **options)
                 elif self.wants_json:
-                    outcome = sole_answer(text, DEFAULT_OPTIONS.table, True)
-                    if isinstance(outcome, tuple):
-                        outcome = outcome_among(outcome, text, DEFAULT_OPTIONS)
+                    outcome = outcome_in(text, options, True)
             except ParseError as error:
                 outcome = error
         if outcome is not None and not isinstance(outcome, JsonMatch):

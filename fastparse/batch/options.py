@@ -1,10 +1,10 @@
 """Everything that decides what the rows hold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Literal
 
-from fastparse import parse
+from fastparse._json import readings
 from fastparse.batch.compression import CODECS
 from fastparse.batch.errors import UsageError
 
@@ -54,7 +54,7 @@ class Options:
             raise UsageError("type must be dict, list or None")
         try:
             "a".encode(self.encoding)
-            parse("", **self.for_parser).json  # noqa: B018 - a wrong option should fail now, not on every row
+            self.for_parser(self.starts_in_thought)  # a wrong option should fail now, not on every row
         except (LookupError, ValueError) as error:
             raise UsageError(str(error)) from error
 
@@ -64,8 +64,5 @@ class Options:
         chosen = dict.fromkeys([*self.fields, *(["tags"] if self.tags else []), "error"])
         return (*chosen, *self.keep)
 
-    @property
-    def for_parser(self) -> dict[str, Any]:
-        """The keywords for `fastparse.parse`, less those at their default."""
-        values = ((field, getattr(self, field.name)) for field in fields(self) if field.name in PARSER_OPTIONS)
-        return {field.name: value for field, value in values if value != field.default}
+    def for_parser(self, starts_in_thought: bool) -> readings.Options:
+        return readings.options_for(self.delimiters, starts_in_thought, self.type, self.repair, self.partial, self.pick)

@@ -31,11 +31,11 @@ def write_rows(
         try:
             for origin, records in blocks:
                 maker.encode(origin, records, encoder)
-                lines.write(encoder.take(1 if is_followed else WRITE_BYTES))
+                encoder.write_to(lines, 1 if is_followed else WRITE_BYTES)
                 if is_followed:
                     file.flush()
         finally:  # a run that is stopped still ends with a whole row
-            lines.write(encoder.take())
+            encoder.write_to(lines)
 
 
 def join_parts(file: IO[bytes], parts: Iterable[Path], output_format: str, options: Options) -> None:
@@ -45,13 +45,11 @@ def join_parts(file: IO[bytes], parts: Iterable[Path], output_format: str, optio
 
         join_parquet(file, parts, options)
         return
-    buffer, filled = memoryview(bytearray(4 * WRITE_BYTES)), 0
-    try:
-        for part in parts:
-            with part.open("rb", buffering=0) as rows:
-                while size := rows.readinto(buffer[filled:]):
-                    filled = (filled + size) % len(buffer)
-                    if not filled:
-                        file.write(buffer)
-    finally:
-        file.write(buffer[:filled])
+    buffer = memoryview(bytearray(4 * WRITE_BYTES))
+    written = 0
+    for part in parts:
+        with part.open("rb", buffering=0) as rows:
+            while size := rows.readinto(buffer[written % WRITE_BYTES :]):
+                file.write(buffer[written % WRITE_BYTES :][:size])
+                written += size
+        file.flush()

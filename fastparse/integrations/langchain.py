@@ -2,9 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterator
-from typing import Annotated, Any, Generic
+from typing import Annotated, Any, Generic, Literal
 
-from .._hints import Pick
 from .._json.answer import parse_json
 from .._reasoning import extract_think_answer
 from .._scan.nodes import Node
@@ -34,7 +33,9 @@ class _Parser(BaseModel):
     repair: bool = True
     partial: bool = False
     # Given as `pick`, but kept under another name so as not to hide the method `Runnable.pick`.
-    pick_rule: Pick | None = Field(default=None, validation_alias=AliasChoices("pick", "pick_rule"))
+    pick_rule: Literal["first", "last", "largest"] | None = Field(
+        default=None, validation_alias=AliasChoices("pick", "pick_rule")
+    )
     delimiters: tuple[tuple[str, str], ...] | None = None
     starts_in_thought: bool = False
 

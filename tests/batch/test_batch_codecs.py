@@ -1,5 +1,6 @@
 """The compiled reader and writer against the standard library."""
 
+import io
 import json
 import re
 from itertools import product
@@ -9,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fastparse.batch import shapes
-from fastparse.batch._encode import on_one_line, to_json
+from fastparse.batch._encode import RowEncoder, on_one_line, to_json
 from fastparse.batch._flat import FlatReader
 from fastparse.batch._records import JsonLines, ValueSplitter
 from fastparse.batch._rows import Origin, RowMaker
@@ -88,6 +89,20 @@ def test_a_fault_at_every_place_in_a_block(fault):
     for length in range(140):
         [[*values, error]] = flat_rows(b'{"said": "a\\n' + b"b" * length + fault + b'"}')
         assert (values, error["kind"]) == ([None, None], "unreadable")
+
+
+def test_a_row_that_is_stopped_halfway_is_not_written():
+    class Interrupting:
+        def __str__(self):
+            raise KeyboardInterrupt
+
+    options = Options(fields=["json"], keep=["n"])
+    encoder, rows = RowEncoder(options.columns), io.BytesIO()
+    records = [(1, {"text": "[1]", "n": 1}), (2, {"text": "[2]", "n": Interrupting()})]
+    with pytest.raises(KeyboardInterrupt):
+        RowMaker(options).encode(Origin("file"), records, encoder)
+    encoder.write_to(rows)
+    assert rows.getvalue() == b'{"json":[1],"error":null,"n":1}\n'
 
 
 @given(st.lists(VALUES), st.sampled_from([None, 1]), st.integers(1, 50))
