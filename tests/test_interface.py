@@ -116,6 +116,13 @@ def test_the_sieve_passes_over_no_delimiter(dialect, character):
         assert fastparse.parse_json(reply) == [2]
 
 
+@pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.openers[0])
+@pytest.mark.parametrize("gap", ["", " "])
+def test_numbers_just_after_any_closer_are_the_answer(dialect, gap):
+    for closer in dialect.closers:
+        assert fastparse.parse_json(f"Hm.\n{dialect.openers[0]} so {closer}{gap}[1, 2]") == [1, 2]
+
+
 def test_wide_characters_are_not_taken_for_their_bytes():
     lookalikes = "\u3c3c\u7b22\u225c\U00013c7b\u0a0a" * 20
     assert fastparse.parse_json(f'{lookalikes} {{"a": "{lookalikes}"}}') == {"a": lookalikes}

@@ -298,7 +298,7 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
 cdef object sole_answer(object text, DelimiterTable table, bint repair, bint as_match):
     """The value or match of the only candidate if that can be read; otherwise the candidates, as a tuple.
 
-    For the built-in delimiters only: after one that ends like a name, `first_opener` would take an array for an index.
+    For the built-in delimiters only, since `first_opener` knows how they end.
     """
     cdef Py_ssize_t n = checked_length(text)
     if width_of(text) == 1:

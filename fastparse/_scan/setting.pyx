@@ -19,7 +19,7 @@ from .mending cimport FAULT_STRING_END, STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE
 from .quoting cimport enter_fence, is_fenced
 from .text cimport (
     after_word, char_t, choose_vector_level, find, find_either, is_alnum, is_digit, is_identifier_part,
-    is_letter, peek, skip_blanks, skip_space, skip_space_back, starts_line,
+    is_letter, peek, skip_blanks, skip_blanks_back, skip_space, skip_space_back, starts_line,
 )
 
 choose_vector_level()
@@ -97,14 +97,21 @@ cdef Py_ssize_t next_opener(Scene* scene, const char_t* s, Py_ssize_t at) noexce
     return at
 
 
+cdef inline bint ends_delimiter(uint32_t ch) noexcept nogil:
+    """One of those that are built in, and that an answer can follow."""
+    return ch in (c'>', c']', c':', 0x25B7)
+
+
 cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
     """No bracket before this one could open a value, wherever the thoughts end."""
     cdef Scene scene
+    cdef Py_ssize_t before
     cdef Scan scan = start_scan(at)
     at = find_either(s, at, n, c'{', c'[')
-    scene.piece, scene.wants_list = Span(0, n), True
+    scene.piece, scene.wants_list = Span(0, n), False
     while at < n:
-        scene.floor = at if at and s[at - 1] not in (c'\\', c'}', c'^', c'_') and not is_alnum(s[at - 1]) else 0
+        before = skip_blanks_back(s, 0, at)
+        scene.floor = before if before and ends_delimiter(s[before - 1]) else 0
         if could_open(&scene, s, at) or follows_json_fence(s, 0, at):
             break
         scanned_to(&scan, at)
