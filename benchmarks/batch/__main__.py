@@ -9,7 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 from benchmarks import corpus
@@ -64,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.batch", description=__doc__)
     parser.add_argument("--replies", type=Path, help="a folder with json.jsonl.gz; without it, replies are generated")
     parser.add_argument("--megabytes", type=float, default=100, help="the size of the input (default: 100)")
-    parser.add_argument("--rounds", type=int, default=3, help="the fastest of so many runs counts (default: 3)")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each, taken in turns (default: 5)")
     options = parser.parse_args()
     sample = sample_log(options.replies)
     with tempfile.TemporaryDirectory() as name:
@@ -74,31 +76,38 @@ def main() -> None:
         sizes = {path: path.stat().st_size / 1e6 for path in (log, tenth)}
         runs = [(contestant, jobs, log) for jobs in (1, 2) for contestant in ("fastparse", "tuned")]
         runs += [("fastparse", 1, tenth), ("fastparse", 2, tenth)]
-        costs: dict[tuple[str, int, Path], Cost] = {}
+        costs: dict[tuple[str, int, Path], list[Cost]] = defaultdict(list)
         # The usual script is so slow that it gets the smaller input, once.
         for run in [*runs * options.rounds, ("usual", 1, tenth), ("usual", 2, tenth)]:
-            cost = measure(*run, folder / f"{run[0]}-{run[1]}-{run[2].name}")
-            costs[run] = min(cost, costs.get(run, cost))
+            costs[run].append(measure(*run, folder / f"{run[0]}-{run[1]}-{run[2].name}"))
         same_rows = filecmp.cmp(folder / "fastparse-1-log.jsonl", folder / "fastparse-2-log.jsonl", shallow=False)
 
-    def speed(contestant: str, jobs: int, path: Path = log) -> float:
-        return sizes[path] / costs[contestant, jobs, path].seconds
+    def ratio(fast: tuple[str, int, Path], slow: tuple[str, int, Path]) -> str:
+        """Of the fastest runs, and in brackets of the middle ones, which other work on the machine has slowed."""
+        best, middle = (
+            (pick(costs[slow]).seconds / sizes[slow[2]]) / (pick(costs[fast]).seconds / sizes[fast[2]])
+            for pick in (min, median_low)
+        )
+        return f"{best:.2f}x ({middle:.2f}x)"
 
-    print(f"{'':10}{'jobs':>5}{'MB':>8}{'seconds':>9}{'CPU s':>8}{'MB/s':>8}{'peak MB':>9}")
-    for (contestant, jobs, path), cost in costs.items():
+    print(f"{'':10}{'jobs':>5}{'MB':>8}{'seconds':>9}{'CPU s':>8}{'MB/s':>8}{'peak MB':>9}  seconds of each run")
+    for (contestant, jobs, path), each in costs.items():
+        best = min(each)
         print(
-            f"{contestant:10}{jobs:5}{sizes[path]:8.0f}{cost.seconds:9.2f}{cost.cpu_seconds:8.2f}"
-            f"{speed(contestant, jobs, path):8.1f}{cost.peak_mb:9.0f}"
+            f"{contestant:10}{jobs:5}{sizes[path]:8.0f}{best.seconds:9.2f}{best.cpu_seconds:8.2f}"
+            f"{sizes[path] / best.seconds:8.1f}{max(cost.peak_mb for cost in each):9.0f} ",
+            *(f"{cost.seconds:.2f}" for cost in each),
         )
-    print()
+    print("\nRatios of the fastest runs (and of the median ones)")
     for jobs in (1, 2):
-        ours = speed("fastparse", jobs)
+        ours = ("fastparse", jobs, log)
         print(
-            f"--jobs {jobs}: {ours / speed('tuned', jobs):.2f}x the tuned script, "
-            f"{ours / speed('usual', jobs, tenth):.1f}x the usual one"
+            f"--jobs {jobs}: {ratio(ours, ('tuned', jobs, log))} the tuned script, "
+            f"{ratio(ours, ('usual', jobs, tenth))} the usual one"
         )
-    print(f"two jobs: {speed('fastparse', 2) / speed('fastparse', 1):.2f}x one", end=" ")
-    print(f"(the tuned script: {speed('tuned', 2) / speed('tuned', 1):.2f}x); the same rows: {same_rows}")
+    for contestant in ("fastparse", "tuned"):
+        print(f"{contestant}: two jobs give {ratio((contestant, 2, log), (contestant, 1, log))} one")
+    print(f"one job and two give the same rows: {same_rows}")
 
 
 if __name__ == "__main__":
