@@ -110,7 +110,7 @@ def test_every_offset_within_a_vector(character):
 @pytest.mark.parametrize("character", ["x", "<", ":", *WIDTHS])
 @pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.openers[0])
 def test_the_sieve_passes_over_no_delimiter(dialect, character):
-    for length in [*range(140), *range(2040, 2240, 7)]:
+    for length in [*range(140), *range(2040, 2240, 7), *range(17_000, 17_140, 3)]:
         run = character * length
         reply = f"{run}.\n{dialect.openers[0].upper()} {run} {{}}\n[1]\n{dialect.closers[0]}\n[2]"
         assert fastparse.parse_json(reply) == [2]

@@ -279,10 +279,11 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
             if as_match:
                 return match_of(text, Span(start, walked.end))
             return decode(text, start, text, start)
-    elif peek(s, skip_space(s, 0, n), n) != c'<':  # else it is mostly thoughts, which splitting skips sooner
+    else:
         if n * <Py_ssize_t>sizeof(char_t) > CACHED_BYTES:
-            quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
-        earliest = first_opener(s, quiet_to, n)
+            earliest = quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
+        if peek(s, skip_space(s, quiet_to, n), n) != c'<':  # else thoughts may start, which splitting skips sooner
+            earliest = first_opener(s, quiet_to, n)
         if earliest == n:
             return ()
     cdef Finder finder = new_finder(False, repair)

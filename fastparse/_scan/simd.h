@@ -190,7 +190,7 @@ FP_DEFINE_SIFT(4)
 #define FP_FIRST_BITS(count) ((count) < 64 ? ((uint64_t)1 << (count)) - 1 : ~(uint64_t)0)
 
 /* Which of a block's backslashes start an escape: the first of each run, the third, and so on. A subtraction borrows
- * through each run, and leaves a pattern that depends on whether the run starts at an even place. */
+ * through each run, and leaves a pattern that depends on whether the run starts at an even place (simdjson's idea). */
 FP_INLINE uint64_t fp_escape_starts(uint64_t backslashes) {
     const uint64_t odd_places = 0xaaaaaaaaaaaaaaaau;
     return (((backslashes << 1 | odd_places) - backslashes) ^ odd_places) & backslashes;
@@ -239,7 +239,8 @@ FP_AVX512_TARGET static inline ptrdiff_t fp_unindent_avx512(char **to, const voi
         controls = _mm512_cmplt_epu8_mask(v, _mm512_set1_epi8(0x20));
         blanks = _mm512_cmple_epu8_mask(v, _mm512_set1_epi8(0x20));
         commas = _mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8(','));
-        gaps = (((blanks + (controls | (in_gap & blanks))) ^ blanks) | controls) & blanks; /* a carry runs through each */
+        /* Adding a control character's bit sends a carry through the blanks after it. */
+        gaps = (((blanks + (controls | (in_gap & blanks))) ^ blanks) | controls) & blanks;
         kept = ~gaps | (controls & (commas << 1 | after_comma));
         stops = _mm512_movepi8_mask(v) | ~live;
         _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, _mm512_max_epu8(v, _mm512_set1_epi8(0x20))));
@@ -259,7 +260,8 @@ static inline int fp_best_level(void) {
     if (!(info[2] & (1 << 27)) || (_xgetbv(0) & 6) != 6) return FP_LEVEL_BASELINE;
     __cpuidex(info, 7, 0);
     if (!(info[1] >> 5 & 1)) return FP_LEVEL_BASELINE;
-    return (_xgetbv(0) & 0xe0) == 0xe0 && info[1] >> 30 & 1 && (info[2] & 0x42) == 0x42 ? FP_LEVEL_AVX512 : FP_LEVEL_AVX2;
+    if ((_xgetbv(0) & 0xe0) != 0xe0 || !(info[1] >> 30 & 1) || (info[2] & 0x42) != 0x42) return FP_LEVEL_AVX2;
+    return FP_LEVEL_AVX512;
 #else
     if (!__builtin_cpu_supports("avx2")) return FP_LEVEL_BASELINE;
     return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
