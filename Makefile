@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 CYTHON_SOURCES := $(shell find fastparse -name '*.pyx' -o -name '*.pxd')
-COMPILED_PYTHON := $(wildcard fastparse/_*.py fastparse/_json/*.py)
+COMPILED_PYTHON := $(wildcard fastparse/_*.py fastparse/_json/*.py) fastparse/batch/replies.py
 HEADERS := $(shell find fastparse -name '*.h')
 STUBBED_MODULES := $(subst /,.,$(basename $(shell find fastparse -name '*.pyi')))
 # What runs compiled code in the test's own process.

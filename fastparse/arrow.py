@@ -32,7 +32,8 @@ def parse_column(
     structs = [pa.array([], pa.struct(schema))]
     for start in range(0, len(column), SLICE_ROWS):
         texts = column.slice(start, SLICE_ROWS).to_pylist()
-        batch = to_record_batch(maker.make(Origin(None), [(0, text or "") for text in texts]), row_options, schema)
+        rows = maker.make(Origin(None), enumerate([text or "" for text in texts]))
+        batch = to_record_batch(rows, row_options, schema)
         nulls = pa.array([text is None for text in texts])
         structs.append(pa.StructArray.from_arrays(batch.columns, fields=list(schema), mask=nulls))
     return pa.concat_arrays(structs)

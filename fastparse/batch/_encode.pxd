@@ -1,5 +1,6 @@
 cimport cython
 
+from fastparse._scan.candidate cimport JsonMatch
 from fastparse._scan.text cimport Span
 
 
@@ -12,6 +13,7 @@ cdef class Buffer:
     cdef inline int raw(self, const char* characters, Py_ssize_t count) except -1
     cdef int text(self, object text, Span span, bint quoted) except -1
     cdef inline int whole_text(self, object text, bint quoted) except -1
+    cdef bytes one_line_of(self, JsonMatch match)
     cdef int value(self, object value) except -1
     cdef int members(self, dict members) except -1
     cdef int items(self, object items) except -1

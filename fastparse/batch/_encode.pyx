@@ -142,6 +142,11 @@ cdef class Buffer:
     cdef inline int whole_text(self, object text, bint quoted) except -1:
         return self.text(text, Span(0, length_of(text)), quoted)
 
+    cdef bytes one_line_of(self, JsonMatch match):
+        self.size = 0
+        self.text(match.source, match.within, False)
+        return self.data[:self.size]
+
     cdef int value(self, object value) except -1:
         if isinstance(value, str):
             return self.whole_text(value, True)

@@ -5,7 +5,7 @@ cimport cython
 from fastparse._json.choice cimport outcome_in
 from fastparse._json.readings cimport Options
 from fastparse._scan.candidate cimport JsonMatch
-from fastparse.batch._encode cimport RowEncoder
+from fastparse.batch._encode cimport Buffer, RowEncoder
 from fastparse.batch._flat cimport FlatRecord
 from fastparse.batch._records cimport JsonLines
 
@@ -60,6 +60,7 @@ cdef class RowMaker:
     cdef bint wants_json, wants_response
     cdef tuple tags, keep
     cdef object text_field, first_unread
+    cdef Buffer scratch
     cdef Origin origin
     cdef list row  # the one being made
     cdef Options options, options_after_thoughts
@@ -67,7 +68,7 @@ cdef class RowMaker:
 
     def __init__(self, options):
         columns = options.columns
-        self.row = [None] * len(columns)
+        self.row, self.scratch = [None] * len(columns), Buffer()
         for field, name in enumerate(row_options.FIELDS):
             self.column_of[field] = columns.index(name) if name in columns else ABSENT
         self.tags, self.keep, self.text_field = options.tags, options.keep, options.text_field
@@ -79,7 +80,7 @@ cdef class RowMaker:
         self.repairs, self.errors = {}, {}
 
     def make(self, Origin origin not None, records):
-        """The rows for some records. The `json` column is JSON text."""
+        """The rows for some records. The `json` column is JSON text, in UTF-8."""
         cdef list rows = []
         self.add_records(rows, origin, records)
         return rows
@@ -127,7 +128,9 @@ cdef class RowMaker:
         if isinstance(rows, RowEncoder):
             (<RowEncoder>rows).add(self.row)
         else:
-            rows.append([value.text if isinstance(value, JsonMatch) else value for value in self.row])
+            if self.wants(FIELD_JSON) and (match := self.row[self.column_of[<int>FIELD_JSON]]) is not None:
+                self.put(FIELD_JSON, self.scratch.one_line_of(match))
+            rows.append(self.row[:])
         return 0
 
     cdef inline int put(self, Field field, object value) except -1:

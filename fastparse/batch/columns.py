@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from fastparse.batch._encode import on_one_line, to_json
+from fastparse.batch._encode import to_json
 from fastparse.batch.options import Options
 
 TEXT = pa.string()
@@ -49,7 +49,7 @@ def _calls(calls: list[dict[str, Any]]) -> list[dict[str, str | None]]:
     return [{"name": _text(call["name"]), "arguments": to_json(call["arguments"])} for call in calls]
 
 
-CONVERSIONS: dict[str, Any] = {"json": on_one_line, "tool_calls": _calls}
+CONVERSIONS: dict[str, Any] = {"json": None, "tool_calls": _calls}  # JSON comes as UTF-8, which Arrow takes as text
 
 
 def _without_surrogates(value: Any) -> Any:

@@ -111,7 +111,7 @@ def _gathered(blocks: Iterable[list[list[Any]]]) -> Iterator[list[list[Any]]]:
     size = 0
     for block in blocks:
         rows += block
-        size += sum(len(value) for row in block for value in row if isinstance(value, str))
+        size += sum(len(value) for row in block for value in row if isinstance(value, str | bytes))
         if len(rows) >= MOST_BATCH_ROWS or size >= BATCH_BYTES:
             yield rows
             rows, size = [], 0

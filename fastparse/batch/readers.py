@@ -1,7 +1,7 @@
 """A piece's records, in blocks of (line, record). A record that cannot be read is a `Failure`, and reading goes on."""
 
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -13,7 +13,7 @@ from fastparse.batch.errors import UNREADABLE, Failure
 from fastparse.batch.options import Options
 from fastparse.batch.pieces import DamageError, Piece, look_at_start, read_chunks
 
-Records = list[tuple[int, Any]] | JsonLines
+Records = Iterable[tuple[int, Any]] | JsonLines
 
 
 class Reader:
