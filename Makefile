@@ -40,7 +40,7 @@ bench: $(VENV)/.built $(VENV)/.group-bench
 # --confcutdir: the top conftest.py would put the ordinary build first on the path.
 INSTRUMENT = FASTPARSE_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-base build/$@ --build-lib build/$@/lib
 INSTRUMENTED = FASTPARSE_SANITIZE=1 ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc \
-	PYTEST_ADDOPTS="--confcutdir=$(CURDIR)/tests --capture=sys" PYTHONSAFEPATH=1 \
+	PYTEST_ADDOPTS="--confcutdir=$(CURDIR)/tests --capture=sys" PYTHONSAFEPATH=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 \
 	PYTHONPATH=$(CURDIR)/build/$@/lib:$(CURDIR)/tests:$(CURDIR)/tests/batch:$(CURDIR)
 
 # Needs gcc. tests/test_interface.py repeats the scanners' tests at each lower vector level.

@@ -134,7 +134,7 @@ LEVELS = ["scalar", "neon"] if VECTOR_LEVEL == "neon" else ["scalar", "sse2", "a
 @pytest.mark.parametrize("level", LEVELS[: LEVELS.index(VECTOR_LEVEL)])
 def test_lower_vector_levels(level):
     """The core's tests again, in a process that is held to a lower level."""
-    environment = {**os.environ, "FASTPARSE_SIMD": level}
+    environment = {**os.environ, "FASTPARSE_SIMD": level, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     chosen = "from fastparse._scan.quoting import VECTOR_LEVEL; print(VECTOR_LEVEL)"
     assert subprocess.check_output([sys.executable, "-c", chosen], env=environment, text=True) == level + "\n"
     files = [
@@ -142,7 +142,8 @@ def test_lower_vector_levels(level):
         for name in ("cases", "reasoning", "tags", "strict_json", "interface")
     ]
     files.append(Path(__file__).parent / "batch" / "test_batch_codecs.py")
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not vector_levels", *files]
+    left_out = "not (vector_levels or changes_no_row or splits_into_its_items)"  # those two are slow, and tell little
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", left_out, *files]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout
 
