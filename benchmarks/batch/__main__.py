@@ -1,8 +1,8 @@
 """Time `fastparse batch --fields id,json` against two scripts, on one core and two, and weigh its memory (POSIX)."""
 
 import argparse
-import filecmp
 import gzip
+import hashlib
 import json
 import os
 import subprocess
@@ -29,6 +29,7 @@ class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_mb: float  # of the largest process
+    digest: str  # of the output
 
 
 def sample_log(folder: Path | None) -> bytes:
@@ -52,14 +53,16 @@ def measure(contestant: str, jobs: int, log: Path, output: Path) -> Cost:
         arguments = ["-m", "fastparse", "batch", log, "-o", output, "--fields", "id,json", "--jobs", str(jobs), "-q"]
     else:
         arguments = [SCRIPTS, contestant, log, output, str(jobs)]
-    output.unlink(missing_ok=True)
     started = time.perf_counter()
     report = subprocess.check_output([sys.executable, "-S", "-c", WEIGH, sys.executable, *arguments])
     seconds = time.perf_counter() - started
     status, cpu_seconds, peak = map(float, report.split())
     if status:
         sys.exit(f"{contestant} failed")
-    return Cost(seconds, cpu_seconds, peak * MAXRSS_BYTES / 1e6)
+    with output.open("rb") as rows:
+        digest = hashlib.file_digest(rows, "sha256").hexdigest()
+    output.unlink()  # or the system would write it to the disk during a later run
+    return Cost(seconds, cpu_seconds, peak * MAXRSS_BYTES / 1e6, digest)
 
 
 def main() -> None:
@@ -79,8 +82,8 @@ def main() -> None:
         costs: dict[tuple[str, int, Path], list[Cost]] = defaultdict(list)
         # The usual script is so slow that it gets the smaller input, once.
         for run in [*runs * options.rounds, ("usual", 1, tenth), ("usual", 2, tenth)]:
-            costs[run].append(measure(*run, folder / f"{run[0]}-{run[1]}-{run[2].name}"))
-        same_rows = filecmp.cmp(folder / "fastparse-1-log.jsonl", folder / "fastparse-2-log.jsonl", shallow=False)
+            costs[run].append(measure(*run, folder / "rows.jsonl"))
+    same_rows = len({cost.digest for jobs in (1, 2) for cost in costs["fastparse", jobs, log]}) == 1
 
     def ratio(fast: tuple[str, int, Path], slow: tuple[str, int, Path]) -> str:
         """Of the fastest runs, and in brackets of the middle ones, which other work on the machine has slowed."""
