@@ -270,7 +270,7 @@ cdef list candidates_of(object text, DelimiterTable table, bint starts_in_though
 
 
 cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table, bint repair, bint as_match):
-    cdef Py_ssize_t start = first_bracket(s, n), quiet_to = 0, earliest = 0
+    cdef Py_ssize_t first, start = first_bracket(s, n), quiet_to = 0, earliest = 0
     cdef Walk walked
     walked.end = 0
     if start < n:
@@ -281,8 +281,9 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
             return decode(text, start, text, start)
     else:
         if n * <Py_ssize_t>sizeof(char_t) > CACHED_BYTES:
-            earliest = quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
-        if peek(s, skip_space(s, quiet_to, n), n) != c'<':  # else thoughts may start, which splitting skips sooner
+            quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
+        first = skip_space(s, 0, n)
+        if quiet_to > first or peek(s, first, n) != c'<':  # else it is mostly thoughts, which splitting skips sooner
             earliest = first_opener(s, quiet_to, n)
         if earliest == n:
             return ()
