@@ -30,9 +30,10 @@ def _fit_dict(match: JsonMatch) -> JsonMatch | Misfit:
         return match
     if len(value) != 1 or not isinstance(value[0], dict):
         return Misfit("it is an array")
-    start, end = match.text.index("{"), match.text.rindex("}") + 1
+    text = match.text
+    start, end = text.index("{"), text.rindex("}") + 1
     span = match.span if match.repairs or match.truncated else (match.span[0] + start, match.span[0] + end)
-    return JsonMatch(value[0], match.text[start:end], span, match.repairs, match.truncated)
+    return JsonMatch(value[0], text[start:end], span, match.repairs, match.truncated)
 
 
 def _fit_list(match: JsonMatch) -> JsonMatch | Misfit:
@@ -83,12 +84,13 @@ def _validated(wanted: Any) -> Shape:
     adapter = pydantic.TypeAdapter(_for_pydantic(wanted) if sys.version_info < (3, 12) else wanted)
 
     def fit(match: JsonMatch) -> JsonMatch | Misfit:
+        text = match.text
         try:
-            value = adapter.validate_json(match.text)
+            value = adapter.validate_json(text)
         except pydantic.ValidationError as error:
             faults = (f"{'.'.join(map(str, fault['loc'])) or 'value'}: {fault['msg']}" for fault in error.errors()[:5])
             return Misfit("; ".join(faults), error)
-        return JsonMatch(value, match.text, match.span, match.repairs, match.truncated)
+        return JsonMatch(value, text, match.span, match.repairs, match.truncated)
 
     try:
         schema = adapter.json_schema()

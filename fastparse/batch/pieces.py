@@ -47,7 +47,8 @@ class LineCounter:
         known = self.known
         if known is None or known.source != source or known.start > offset:
             known = Piece(source)
-        line = (known.line or 1) + sum(map(count_lines, read_chunks(known._replace(end=offset), "utf-8")))
+        chunks = read_chunks(known._replace(end=offset), "utf-8") if known.start < offset else ()
+        line = (known.line or 1) + sum(map(count_lines, chunks))
         self.known = Piece(source, offset, line=line)
         return line
 
