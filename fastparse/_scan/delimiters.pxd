@@ -13,6 +13,7 @@ cdef struct Needles:
 
 cdef struct Token:
     uint32_t* chars  # in lower case
+    uint64_t head    # the first eight of them
     Py_ssize_t length
     Py_ssize_t anchor
     uint64_t opens   # each mask: the dialects in which the token has that role
@@ -35,4 +36,4 @@ cdef class DelimiterTable:
     cdef readonly frozenset tag_names
     cdef uint64_t tag_initials  # of those names, by six bits
 
-    cdef add(self, int index, str text, int group)
+    cdef add(self, int index, str text)

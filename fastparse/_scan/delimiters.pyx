@@ -8,8 +8,10 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .sieve cimport GROUPS, SLOTS, WINDOW, add_word, allows, char_or_any
-from .text cimport char_at, in_lower_case, is_alnum
+from .sieve cimport GROUPS, REACH, SLOTS, WINDOW, add_by_anchor, add_by_window, add_word, allows, char_or_any
+from .text cimport char_at, eight, in_lower_case, is_alnum
+
+cdef tuple USUAL_STARTS = ("</", "<|", "<t")
 
 
 cdef add_needle(Needles* needles, uint32_t ch):
@@ -26,13 +28,24 @@ cdef add_anchor(Needles* needles, const Token* token):
     add_needle(needles, ord(chr(token.chars[token.anchor]).upper()[0]))
 
 
-cdef int group_of(str text) except -1:
-    """Tokens in a group of the sieve start alike. The last group is kept for brackets."""
-    if is_alnum(ord(text[0])):
-        return 0
-    if len(text) < WINDOW:
-        return 1
-    return 2 + ("</", "<|", "<t").index(text[:2]) if text[:2] in ("</", "<|", "<t") else 5 + ord(text[0]) % 2
+cdef Py_ssize_t window_start(str text, Py_ssize_t anchor) except -1:
+    """What is rarest in other text: the end of a phrase, or the last mark before a name, as `:thi` of `<mm:think>`."""
+    if anchor:
+        return max(anchor - 2, 0)
+    marks = [at for at in range(min(REACH + 1, len(text) - 3))
+             if not is_alnum(ord(text[at])) and is_alnum(ord(text[at + 1]))]
+    return max(marks, default=0)
+
+
+cdef add_to_sieve(Sieve* sieve, str text, Py_ssize_t anchor):
+    """Tokens in a group start alike. The last group is kept for brackets."""
+    cdef Py_ssize_t start = window_start(text, anchor)
+    cdef int by_anchor = 0 if is_alnum(ord(text[0])) else 1, by_window = by_anchor
+    if by_anchor and len(text) >= WINDOW:
+        by_anchor = 2 + USUAL_STARTS.index(text[:2]) if text[:2] in USUAL_STARTS else 5 + ord(text[0]) % 2
+        by_window = 2 + ord(text[start]) % 5
+    add_by_anchor(sieve, text, anchor, by_anchor)
+    add_by_window(sieve, text, start, by_window)
 
 
 @cython.final
@@ -47,13 +60,13 @@ cdef class DelimiterTable:
         longest_first = sorted(texts, key=len, reverse=True)
         self.tag_names = frozenset([text[1:len(text) - 1] for text in texts if text.startswith("<")])
         for name in self.tag_names:
-            self.tag_initials |= <uint64_t>1 << <int>(ord(name[:1] or " ") % 64)
+            self.tag_initials |= <uint64_t>1 << <int>(min(ord(name[:1] or " "), 255) % 64)
         for index, text in enumerate(longest_first):
-            self.add(index, text, group_of(text))
+            self.add(index, text)
         self.sieve.anchors = self.all_anchors.chars
         self.sieve_with_brackets = self.sieve
         for bracket in "{[":
-            add_word(&self.sieve_with_brackets, bracket, 0, GROUPS - 1)
+            add_word(&self.sieve_with_brackets, bracket, GROUPS - 1)
         for number, dialect in enumerate(dialects):
             bit = <uint64_t>1 << <int>number
             for role, role_texts in zip(dialect._fields, dialect):
@@ -78,7 +91,7 @@ cdef class DelimiterTable:
         for index in range(MAX_TOKENS):
             PyMem_Free(self.tokens[index].chars)
 
-    cdef add(self, int index, str text, int group):
+    cdef add(self, int index, str text):
         cdef Token* token = &self.tokens[index]
         cdef Py_ssize_t at, place
         cdef int slot
@@ -88,12 +101,13 @@ cdef class DelimiterTable:
             raise MemoryError
         for at in range(token.length):
             token.chars[at] = char_at(text, at)
+        token.head = eight(token.chars, 0, token.length)
         token.is_phrase = is_alnum(token.chars[0])
         if token.is_phrase and not is_alnum(token.chars[token.length - 1]):
             token.anchor = token.length - 1
             self.phrases |= <uint64_t>1 << index
         add_anchor(&self.all_anchors, token)
-        add_word(&self.sieve, text, token.anchor, group)
+        add_to_sieve(&self.sieve, text, token.anchor)
         for place in range(WINDOW):
             ch = char_or_any(text, token.anchor - 1 + place)
             for slot in range(SLOTS):

@@ -17,27 +17,21 @@ from .mending cimport (
     FAULT_NO_OPENER, FAULT_STRING_END, FIX_BRACKET, FIX_UNLISTED, LOOKAHEAD, STAGE_CUT_OFF, STAGE_FAILED,
     STAGE_TOO_DEEP, STAGE_WHOLE, Progress, fail,
 )
-from .prefilter cimport locate, starts_structure
+from .prefilter cimport locate_bracket, starts_structure
 from .quoting cimport is_quoted, restart_fences, restart_quotes
 from .repairer cimport mend, start_mending
 from .setting cimport first_opener, next_opener, setting_of
 from .sieve cimport sift_ahead
-from .splitter cimport PIECE_ANSWER, Splitter, split_from
+from .splitter cimport PIECE_ANSWER, Splitter, split_if_needed
 from .text cimport (
     FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, find_either, is_alnum,
     peek, skip_blanks, skip_space, skip_space_back, starts_line, width_of,
 )
 
-from .. import _prefilter
 from ..errors import LimitError
 from .places import place
 
 choose_vector_level()
-
-cdef enum:
-    CACHED_BYTES = 1 << 14  # in a longer text it pays to look for brackets and delimiters in one pass
-
-cdef object search_bracket = _prefilter.search_bracket
 
 
 cdef Py_ssize_t broken_end(Finder self, const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept:
@@ -172,7 +166,7 @@ cdef Py_ssize_t next_candidate(Finder self, const char_t* s) except -1:
     cdef Py_ssize_t n = self.scene.piece.end, at = next_opener(&self.scene, s, self.position)
     if at == n or starts_structure(s, self.scene.floor, at):
         return at
-    at = locate(search_bracket, self.text, at, n)
+    at = locate_bracket(self.text, at, n)
     return n - 1 if at == n and s[n - 1] in (c'{', c'[') else at
 
 
@@ -229,9 +223,13 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
     if first is not None and (first.stage == STAGE_WHOLE or is_valid_so_far(first)) and ends_reply(s, first.end, n):
         found.append(first)
         return found
-    reply = reply or split_from(self.text, table, starts_in_thought, self.quiet_to)
-    if first is not None and reply.count == 1 and reply.pieces[0].kind == PIECE_ANSWER and reply.pieces[0].end == n:
-        found.append(first)
+    if reply is None:
+        reply = split_if_needed(self.text, s, table, starts_in_thought, self.quiet_to)
+    if reply is None or (first is not None and reply.count == 1 and reply.pieces[0].kind == PIECE_ANSWER
+                         and reply.pieces[0].end == n):
+        if first is not None:
+            found.append(first)
+        self.position = max(self.position, self.earliest)
         find_rest(self, found, s)
         return found
     for index in range(reply.count):
@@ -280,8 +278,7 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
                 return match_of(text, Span(start, walked.end))
             return decode(text, start, text, start)
     else:
-        if n * <Py_ssize_t>sizeof(char_t) > CACHED_BYTES:
-            quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
+        quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
         first = skip_space(s, 0, n)
         if quiet_to > first or peek(s, first, n) != c'<':  # else it is mostly thoughts, which splitting skips sooner
             earliest = first_opener(s, quiet_to, n)

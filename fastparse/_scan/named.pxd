@@ -1,4 +1,4 @@
 from .delimiters cimport DelimiterTable
 
 
-cdef list inner_spans(object text, str key, DelimiterTable table, bint starts_in_thought)
+cdef list inner_spans(object text, str lower_case, DelimiterTable table, bint starts_in_thought)

@@ -5,7 +5,7 @@ cimport cython
 from .content cimport own_text
 from .splitter cimport Splitter
 from .tag_stack cimport TagStack, new_tag_stack, read_answer
-from .tag_syntax cimport TAG_OPENER, TAG_THOUGHTS, attributes_of
+from .tag_syntax cimport TAG_OPENER, TAG_THOUGHTS, Key, attributes_of, key_of
 from .tag_tree cimport Element, TagTree, build_tree, next_named
 from .text cimport Span, checked_length, in_lower_case, substring, trimmed
 
@@ -63,14 +63,17 @@ cdef class Node:
 
     def find(self, name, /):
         """The first element of this name at any depth inside the node, or None."""
-        cdef Py_ssize_t index = next_named(self.tree, self.first_child, self.element.after, in_lower_case(name))
+        lower_case = in_lower_case(name)
+        cdef Key key = key_of(lower_case)
+        cdef Py_ssize_t index = next_named(self.tree, self.first_child, self.element.after, &key)
         return element_node(self.tree, index) if index < self.element.after else None
 
     def find_all(self, name, /):
         """Every element of this name inside the node, in order."""
-        key = in_lower_case(name)
+        lower_case = in_lower_case(name)
+        cdef Key key = key_of(lower_case)
         return [element_node(self.tree, index) for index in range(self.first_child, self.element.after)
-                if next_named(self.tree, index, index + 1, key) == index]
+                if next_named(self.tree, index, index + 1, &key) == index]
 
     cpdef dict to_dict(self):
         """`tagName` (not for text), `content` and `children`."""

@@ -1,16 +1,12 @@
-# How the scanners call the prefilter's patterns, and when they need not.
-
-from .text cimport char_t, is_ascii_letter, length_of, skip_space_back
+from .text cimport char_t, is_ascii_letter, skip_space_back
 
 
-cdef inline Py_ssize_t locate(object search, object text, Py_ssize_t at, Py_ssize_t end) except -1:
-    """Where a prefilter pattern next matches in text[at:end], or `end`."""
-    found = search(text, at, None if end == length_of(text) else end, False)  # too short to be worth the GIL's release
-    return end if found is None else found.start()
+cdef Py_ssize_t locate_tag(object text, Py_ssize_t at, Py_ssize_t end) except -1
+cdef Py_ssize_t locate_bracket(object text, Py_ssize_t at, Py_ssize_t end) except -1
 
 
 cdef inline bint starts_structure(const char_t* s, Py_ssize_t floor, Py_ssize_t at) noexcept nogil:
-    """Whether only white space or an opening fence lies between the last structure and this opener."""
+    """An opener needs no search if only white space or an opening fence parts it from the last structure."""
     cdef Py_ssize_t fence_end = skip_space_back(s, floor, at)
     if fence_end == floor:
         return True

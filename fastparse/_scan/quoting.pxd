@@ -22,12 +22,23 @@ cdef enum Standing:
     STANDS_IN_SENTENCE
     STANDS_AT_LINE_END
 
-cdef bint is_quoted(Quotes* quotes, const char_t* s, Py_ssize_t start, Py_ssize_t end, Py_ssize_t n) noexcept nogil
+cdef bint finds_quotation(Quotes* quotes, const char_t* s, Py_ssize_t start, Py_ssize_t end,
+                          Py_ssize_t n) noexcept nogil
 cdef bint is_fenced(Fences* fences, const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil
 cdef Span next_fence_line(const char_t* s, Py_ssize_t floor, Py_ssize_t at, Py_ssize_t stop,
                           Py_ssize_t n) noexcept nogil
 cdef Standing standing(const char_t* s, Py_ssize_t floor, Py_ssize_t start, Py_ssize_t end,
                        Py_ssize_t n) noexcept nogil
+
+
+cdef inline bint is_quoted(Quotes* quotes, const char_t* s, Py_ssize_t start, Py_ssize_t end,
+                           Py_ssize_t n) noexcept nogil:
+    """Whether s[start:end] lies in a quotation, which is then `quotes.latest`. Most markup starts or ends a line."""
+    if start < quotes.latest.end:
+        return True
+    if start <= quotes.read_to or s[start - 1] == c'\n' or (not quotes.more_to_come and (end >= n or s[end] == c'\n')):
+        return False
+    return finds_quotation(quotes, s, start, end, n)
 
 
 cdef inline void restart_quotes(Quotes* quotes, Py_ssize_t at) noexcept nogil:

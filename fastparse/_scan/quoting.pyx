@@ -77,11 +77,9 @@ cdef Py_ssize_t quotation_end(Quotes* quotes, const char_t* s, Py_ssize_t openin
             return NOWHERE if looks_opening(s, at, end, n) or (end - at == 3 and is_alnum(peek(s, end, n))) else end
 
 
-cdef bint is_quoted(Quotes* quotes, const char_t* s, Py_ssize_t start, Py_ssize_t end, Py_ssize_t n) noexcept nogil:
-    """Whether s[start:end] lies in a quotation, which is then `quotes.latest`."""
+cdef bint finds_quotation(Quotes* quotes, const char_t* s, Py_ssize_t start, Py_ssize_t end,
+                          Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t at, inside, closed
-    if start < quotes.latest.end:
-        return True
     if starts_line(s, quotes.read_to, start):
         return False
     if not quotes.more_to_come:

@@ -160,8 +160,6 @@ cdef inline Surroundings survey(Scene* scene, const char_t* s, Span span, bint i
     cdef Surroundings around
     cdef Py_ssize_t floor = scene.piece.start, n = scene.piece.end
     cdef Py_ssize_t before = skip_space_back(s, floor, span.start), after = skip_space(s, span.end, n)
-    if follows_json_fence(s, max(floor, scene.floor), span.start) and peek(s, before - 8, n) == c'\n':
-        enter_fence(&scene.fences, before - 7, Span(before - 4, before))  # whatever came before, so skip reading it
     cdef bint fenced = before > floor and is_fenced(&scene.fences, s, span.start, n)
     cdef bint frame_follows = after == n or not is_whole or starts_end_mark(s, after, n) or (
         after + 2 < n and s[after] in (c'`', c'~') and s[after] == s[after + 2])
@@ -212,6 +210,11 @@ cdef inline int least_setting(const Scene* scene, const Surroundings* around, co
 
 
 cdef Setting setting_of(Scene* scene, const char_t* s, Span span, const Progress* read) noexcept nogil:
+    cdef Py_ssize_t floor = max(scene.piece.start, scene.floor), before = skip_space_back(s, floor, span.start)
+    if ends_with(s, floor, before, b"```json", 7) and peek(s, before - 8, scene.piece.end) == c'\n':
+        enter_fence(&scene.fences, before - 7, Span(before - 4, before))  # whatever came before, so skip reading it
+        if read.contents.has_member:
+            return MARKED
     cdef Surroundings around = survey(scene, s, span, read.stage == STAGE_WHOLE)
     cdef bint has_words = read.contents.has_member or read.contents.has_words or read.has_bare_key
     cdef Setting setting = IN_SENTENCE

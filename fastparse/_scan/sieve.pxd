@@ -9,8 +9,11 @@ cdef enum:
     SLOTS = 128
     GROUPS = 8
     ANY = 0x110000
+    WIDE = 255  # what the look-ups of AVX-512 see of a wider character
 
 cdef extern from "simd.h" nogil:
+    enum:
+        REACH "FP_SIEVE_REACH"
     ctypedef struct Sieve "fp_sieve":
         uint32_t anchors[4]
         uint8_t by_nibble[5][16]
@@ -21,7 +24,7 @@ cdef extern from "simd.h" nogil:
 
 
 cdef inline Py_ssize_t sift(const char_t* s, Py_ssize_t at, Py_ssize_t n, const Sieve* sieve) noexcept nogil:
-    """Pass over some text that holds no anchor of a word, or none of it."""
+    """Pass over some text that holds no anchor of a whole word, or none of it."""
     return fp_sift(s, sizeof(char_t), at, n, sieve)
 
 
@@ -41,19 +44,31 @@ cdef inline bint allows(uint32_t ch, uint32_t slot) noexcept:
     return ch == ANY or (folded(slot) if ch < 128 else slot) == ch % SLOTS
 
 
-cdef inline void add_word(Sieve* sieve, str word, Py_ssize_t anchor, int group) noexcept:
-    """Words that share a group let mixtures of their characters through. The caller sets `anchors`."""
-    cdef Py_ssize_t place, start = max(anchor - 3, 0)
-    cdef uint32_t ch, first = char_or_any(word, start)
-    cdef int slot
+cdef inline void add_by_anchor(Sieve* sieve, str word, Py_ssize_t anchor, int group) noexcept:
+    """For AVX2. Words that share a group let mixtures of their characters through. The caller sets `anchors`."""
+    cdef uint32_t ch
+    cdef int place, slot
     for place in range(WINDOW):
         ch = char_or_any(word, anchor - 1 + place)
         for slot in range(SLOTS):
             sieve.by_nibble[place][slot % 16] |= allows(ch, slot) << group
-    for slot in range(SLOTS):
-        sieve.first[slot] |= allows(first, slot) << group
-    for place in range(3):
-        ch = char_or_any(word, start + 1 + place)
+
+
+cdef inline void add_by_window(Sieve* sieve, str word, Py_ssize_t start, int group) noexcept:
+    """The same for AVX-512, which knows a word by the four characters from `start`."""
+    cdef uint32_t ch
+    cdef int place, slot
+    for place in range(4):
+        ch = char_or_any(word, start + place)
+        ch = ch if ch == ANY else min(ch, <uint32_t>WIDE)
         for slot in range(SLOTS):
-            sieve.later[place][slot % 64] |= allows(ch, slot) << group
-    sieve.first[SLOTS - 1] |= (first >= SLOTS) << group
+            if place:
+                sieve.later[place - 1][slot % 64] |= allows(ch, slot) << group
+            else:
+                sieve.first[slot] |= allows(ch, slot) << group
+
+
+cdef inline void add_word(Sieve* sieve, str word, int group) noexcept:
+    """One whose anchor is its first character."""
+    add_by_anchor(sieve, word, 0, group)
+    add_by_window(sieve, word, 0, group)

@@ -1,8 +1,7 @@
 /* Vector search over text of one, two or four bytes a character: fp_search. At the end, vector copies.
  *
  * SSE2 and NEON are baseline and chosen at compile time; AVX2 and AVX-512 are chosen at import; the scalar twin serves
- * every other machine. AVX-512 searches no faster, but has better look-ups and copies.
- * No load ever touches memory outside text[0, end).
+ * every other machine. No load ever touches memory outside text[0, end).
  */
 #ifndef FASTPARSE_SIMD_H
 #define FASTPARSE_SIMD_H
@@ -18,6 +17,7 @@
 #define FP_OUT_OF_LINE static __declspec(noinline)
 #define FP_AVX2_TARGET
 #define FP_AVX512_TARGET
+#define FP_LIKELY(condition) (condition)
 FP_INLINE int fp_lowest_bit(uint64_t bits) {
     unsigned long index;
     if (_BitScanForward(&index, (unsigned long)bits)) return (int)index;
@@ -28,7 +28,8 @@ FP_INLINE int fp_lowest_bit(uint64_t bits) {
 #define FP_INLINE static inline __attribute__((always_inline))
 #define FP_OUT_OF_LINE static __attribute__((noinline, unused))
 #define FP_AVX2_TARGET __attribute__((target("avx2")))
-#define FP_AVX512_TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,popcnt")))
+#define FP_AVX512_TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")))
+#define FP_LIKELY(condition) __builtin_expect(condition, 1)
 #define fp_lowest_bit(bits) __builtin_ctzll(bits)
 #endif
 
@@ -55,10 +56,11 @@ enum {
 /* Words to look for at once. Each has an anchor, one of `anchors`, and belongs to one of eight groups. A character
  * looks up the groups that allow it at its place, and a window passes if some group allows all of it. */
 #define FP_SIEVE_WINDOW 5
+#define FP_SIEVE_REACH 6
 typedef struct {
     uint32_t anchors[4];
     uint8_t by_nibble[FP_SIEVE_WINDOW][16]; /* AVX2: the window starts one before the anchor */
-    uint8_t first[128], later[3][64];       /* AVX-512: it starts or ends with the anchor; first[127] is any wide one */
+    uint8_t first[128], later[3][64];       /* AVX-512: it starts from two before the anchor to FP_SIEVE_REACH after it */
 } fp_sieve;
 
 FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
@@ -73,8 +75,9 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
 }
 
 /* The test of one vector, written once over each level's own operations. */
-#define FP_MATCHES(vector, load, equal, either, both, without)                                           \
-    vector v = load(at), hits = equal(v, a);                                                             \
+#define FP_MATCHES(vector, result, load, equal, either, both, without)                                   \
+    vector v = load(at);                                                                                 \
+    result hits = equal(v, a);                                                                           \
     if (mode == FP_PAIR) {                                                                               \
         v = load(at + width);                                                                            \
         return both(hits, either(equal(v, b), either(equal(v, c), equal(v, d))));                        \
@@ -84,7 +87,7 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
     if (FP_STOPS_AT_CONTROLS) hits = either(hits, equal(without(v, FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f)), 0)); \
     return hits;
 
-/* The loop of every level. It needs at < end and a text of at least one vector: the last load steps back.
+/* The loop of the levels without masks. It needs at < end and a text of at least one vector: the last load steps back.
  * A search that has come a long way goes on in aligned strides, which only ask whether they hold a hit. */
 #define FP_OFFSET(hits, bits_per_byte) ((unsigned)fp_lowest_bit(hits) / (unsigned)(bits_per_byte * width))
 #define FP_VECTOR_LOOP(hits_at, stride_has_hit, bytes, bits_per_byte)                         \
@@ -121,13 +124,19 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
 #define FP_WITHOUT_256(v, bits) _mm256_andnot_si256(_mm256_set1_epi32(bits), v)
 
 FP_INLINE __m128i fp_matches(const char *at, int width, FP_STOPS) {
-    FP_MATCHES(__m128i, FP_LOAD_128, FP_EQUAL_128, _mm_or_si128, _mm_and_si128, FP_WITHOUT_128)
+    FP_MATCHES(__m128i, __m128i, FP_LOAD_128, FP_EQUAL_128, _mm_or_si128, _mm_and_si128, FP_WITHOUT_128)
 }
 FP_INLINE uint64_t fp_hits(const char *at, int width, FP_STOPS) {
     return (uint32_t)_mm_movemask_epi8(fp_matches(at, width, FP_PASS_STOPS));
 }
+FP_INLINE uint64_t fp_eight_wide(const char *at, int width) {
+    __m128i v = FP_LOAD_128(at);
+    if (width == 2) v = _mm_sub_epi16(v, _mm_subs_epu16(v, _mm_set1_epi16(255)));
+    else v = _mm_packs_epi32(v, FP_LOAD_128(at + 16));
+    return (uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(v, v));
+}
 FP_AVX2_TARGET FP_INLINE __m256i fp_matches_avx2(const char *at, int width, FP_STOPS) {
-    FP_MATCHES(__m256i, FP_LOAD_256, FP_EQUAL_256, _mm256_or_si256, _mm256_and_si256, FP_WITHOUT_256)
+    FP_MATCHES(__m256i, __m256i, FP_LOAD_256, FP_EQUAL_256, _mm256_or_si256, _mm256_and_si256, FP_WITHOUT_256)
 }
 FP_AVX2_TARGET FP_INLINE uint64_t fp_hits_avx2(const char *at, int width, FP_STOPS) { /* 64 bytes */
     return (uint32_t)_mm256_movemask_epi8(fp_matches_avx2(at, width, FP_PASS_STOPS)) |
@@ -148,23 +157,93 @@ FP_AVX2_TARGET FP_INLINE uint64_t fp_sifted_avx2(const char *at, int width, cons
     }
     return (uint32_t)~_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
 }
+
+#define FP_ALL (~(uint64_t)0)
+#define FP_FIRST_BITS(count) ((count) < 64 ? _bzhi_u64(FP_ALL, (unsigned)(count)) : FP_ALL)
 #define FP_LOAD_512(at) _mm512_loadu_si512((const void *)(at))
-#define FP_LATER(at, place) \
-    _mm512_permutexvar_epi8(FP_LOAD_512(at + place * width), FP_LOAD_512(sieve->later[place - 1]))
-FP_AVX512_TARGET FP_INLINE __m512i fp_sifted_avx512(const char *at, int width, const fp_sieve *sieve) {
-    __m512i v = FP_LOAD_512(at);
-    if (width == 2) v = _mm512_min_epu16(v, _mm512_set1_epi16(127));
-    if (width == 4) v = _mm512_min_epu32(v, _mm512_set1_epi32(127));
-    v = _mm512_permutex2var_epi8(FP_LOAD_512(sieve->first), v, FP_LOAD_512(sieve->first + 64));
-    return _mm512_and_si512(v, _mm512_and_si512(FP_LATER(at, 2), FP_LATER(at, 3)));
+#define FP_LOAD_LIVE(at, live)                                                                              \
+    FP_BY_WIDTH(_mm512_maskz_loadu_epi8(live, at), _mm512_maskz_loadu_epi16((__mmask32)(live), at), \
+                _mm512_maskz_loadu_epi32((__mmask16)(live), at))
+#define FP_LOAD_MASKED(at) FP_LOAD_LIVE(at, live)
+#define FP_EQUAL_512(v, ch)                                                   \
+    FP_BY_WIDTH(_mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8((char)(ch))),      \
+                _mm512_cmpeq_epi16_mask(v, _mm512_set1_epi16((short)(ch))),   \
+                _mm512_cmpeq_epi32_mask(v, _mm512_set1_epi32((int)(ch))))
+#define FP_WITHOUT_512(v, bits) _mm512_andnot_si512(_mm512_set1_epi32(bits), v)
+#define FP_OR(one, other) ((one) | (other))
+#define FP_AND(one, other) ((one) & (other))
+
+/* A bit for each character. Only the `live` ones are read, and the rest count as NUL. */
+FP_AVX512_TARGET FP_INLINE uint64_t fp_hits_avx512(const char *at, uint64_t live, int width, FP_STOPS) {
+    FP_MATCHES(__m512i, uint64_t, FP_LOAD_MASKED, FP_EQUAL_512, FP_OR, FP_AND, FP_WITHOUT_512)
 }
-/* The second character tells least, so a stride asks for it only if the other three pass. */
-#define FP_ROUGHLY(at) fp_sifted_avx512(at, width, sieve)
-#define FP_FULLY(at) _mm512_and_si512(FP_ROUGHLY(at), FP_LATER(at, 1))
-#define FP_PASSED(groups) _mm512_test_epi8_mask(groups, _mm512_set1_epi32(FP_BY_WIDTH(-1, 0x00ff00ff, 0xff)))
-#define FP_EITHER_PASSED(sifted, at) FP_PASSED(_mm512_or_si512(sifted(at), sifted(at + 64)))
-#define FP_HITS_AVX512(at) FP_PASSED(FP_FULLY(at))
-#define FP_HAS_HIT_AVX512(at) FP_EITHER_PASSED(FP_ROUGHLY, at) && FP_EITHER_PASSED(FP_FULLY, at)
+FP_AVX512_TARGET FP_INLINE ptrdiff_t fp_find_avx512(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
+    const ptrdiff_t lanes = 64 / width;
+    uint64_t hits, later;
+    while (end - at >= lanes) {
+        hits = fp_hits_avx512(FP_AT(at), FP_ALL, width, FP_PASS_STOPS);
+        if (hits) return at + fp_lowest_bit(hits);
+        for (at += lanes - (ptrdiff_t)((uintptr_t)FP_AT(at) % 64 / width); end - at >= 2 * lanes; at += 2 * lanes) {
+            hits = fp_hits_avx512(FP_AT(at), FP_ALL, width, FP_PASS_STOPS);
+            later = fp_hits_avx512(FP_AT(at + lanes), FP_ALL, width, FP_PASS_STOPS);
+            if (hits | later) return at + (hits ? 0 : lanes) + fp_lowest_bit(hits ? hits : later);
+        }
+    }
+    if (at >= end) return end;
+    later = FP_ALL << (end - at);
+    return at + fp_lowest_bit(fp_hits_avx512(FP_AT(at), ~later, width, FP_PASS_STOPS) | later);
+}
+
+/* 64 characters as bytes, of which 255 stands for any wider one. */
+FP_AVX512_TARGET FP_INLINE __m512i fp_bytes_avx512(const char *at, uint64_t live, int width) {
+    __m512i v = FP_LOAD_LIVE(at, live), widest = _mm512_set1_epi16(255);
+    if (width == 1) return v;
+    if (width == 2) {
+        v = _mm512_packus_epi16(_mm512_min_epu16(v, widest), _mm512_min_epu16(FP_LOAD_LIVE(at + 64, live >> 32), widest));
+        return _mm512_permutexvar_epi64(_mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), v);
+    }
+    v = _mm512_packus_epi16(_mm512_packs_epi32(v, FP_LOAD_LIVE(at + 64, live >> 16)),
+                            _mm512_packs_epi32(FP_LOAD_LIVE(at + 128, live >> 32), FP_LOAD_LIVE(at + 192, live >> 48)));
+    return _mm512_permutexvar_epi32(_mm512_set_epi32(15, 11, 7, 3, 14, 10, 6, 2, 13, 9, 5, 1, 12, 8, 4, 0), v);
+}
+
+/* The groups that allow the first three characters of each window. The fourth is asked only if some pass. */
+#define FP_LATER(v, place) _mm512_permutexvar_epi8(v, FP_LOAD_512(sieve->later[place - 1]))
+#define FP_GROUPS(v, second, third)                                                                          \
+    _mm512_and_si512(_mm512_permutex2var_epi8(FP_LOAD_512(sieve->first), v, FP_LOAD_512(sieve->first + 64)), \
+                     _mm512_and_si512(FP_LATER(second, 1), FP_LATER(third, 2)))
+#define FP_GROUPS_AT(at) FP_GROUPS(FP_LOAD_512(at), FP_LOAD_512(at + 1), FP_LOAD_512(at + 2))
+#define FP_WINDOWS 61 /* that lie whole in 64 characters */
+FP_AVX512_TARGET FP_INLINE uint64_t fp_sifted_avx512(__m512i v, const fp_sieve *sieve) {
+    const __m512i next = _mm512_alignr_epi64(v, v, 2);
+    const uint64_t whole = FP_ALL >> (64 - FP_WINDOWS);
+    __m512i groups = FP_GROUPS(v, _mm512_alignr_epi8(next, v, 1), _mm512_alignr_epi8(next, v, 2));
+    if (!_mm512_mask_test_epi8_mask(whole, groups, groups)) return 0;
+    return _mm512_mask_test_epi8_mask(whole, groups, FP_LATER(_mm512_alignr_epi8(next, v, 3), 3));
+}
+FP_AVX512_TARGET FP_INLINE int fp_stride_passes_avx512(const char *at, const fp_sieve *sieve) {
+    __m512i one = FP_GROUPS_AT(at), other = FP_GROUPS_AT(at + 64), either = _mm512_or_si512(one, other);
+    if (FP_LIKELY(!_mm512_test_epi8_mask(either, either))) return 0;
+    return _mm512_test_epi8_mask(one, FP_LATER(FP_LOAD_512(at + 3), 3)) ||
+           _mm512_test_epi8_mask(other, FP_LATER(FP_LOAD_512(at + 67), 3));
+}
+/* No window before the result passes. Narrow text that goes on for long is taken in aligned strides. */
+FP_AVX512_TARGET FP_INLINE ptrdiff_t fp_sift_avx512(const void *text, int width, ptrdiff_t at, ptrdiff_t end,
+                                                    const fp_sieve *sieve) {
+    uint64_t hits;
+    while (end - at >= 64) {
+        hits = fp_sifted_avx512(fp_bytes_avx512(FP_AT(at), FP_ALL, width), sieve);
+        if (hits) return at + fp_lowest_bit(hits);
+        at += FP_WINDOWS;
+        if (width == 1 && at >= 64 && end - at > 256) {
+            ptrdiff_t stride = at - (ptrdiff_t)((uintptr_t)FP_AT(at) % 64);
+            while (end - stride > 128 + 3 && !fp_stride_passes_avx512(FP_AT(stride), sieve)) stride += 128;
+            if (stride > at) at = stride;
+        }
+    }
+    hits = fp_sifted_avx512(fp_bytes_avx512(FP_AT(at), ~(FP_ALL << (end - at)), width), sieve);
+    return at + fp_lowest_bit(hits | FP_ALL << (end - at < FP_WINDOWS ? end - at : FP_WINDOWS));
+}
 #define FP_DEFINE_SIFT(fixed_width)                                                                          \
     FP_AVX2_TARGET static inline ptrdiff_t fp_sift_avx2_##fixed_width(const void *text, ptrdiff_t at,        \
                                                                       ptrdiff_t end, const fp_sieve *sieve) { \
@@ -180,14 +259,11 @@ FP_AVX512_TARGET FP_INLINE __m512i fp_sifted_avx512(const char *at, int width, c
     }                                                                                                        \
     FP_AVX512_TARGET static inline ptrdiff_t fp_sift_avx512_##fixed_width(const void *text, ptrdiff_t at,    \
                                                                       ptrdiff_t end, const fp_sieve *sieve) { \
-        const int width = fixed_width;                                                                       \
-        FP_VECTOR_LOOP(FP_HITS_AVX512, FP_HAS_HIT_AVX512, 64, 1)                                             \
+        return fp_sift_avx512(text, fixed_width, at, end, sieve);                                            \
     }
 FP_DEFINE_SIFT(1)
 FP_DEFINE_SIFT(2)
 FP_DEFINE_SIFT(4)
-
-#define FP_FIRST_BITS(count) ((count) < 64 ? ((uint64_t)1 << (count)) - 1 : ~(uint64_t)0)
 
 /* Which of a block's backslashes start an escape: the first of each run, the third, and so on. A subtraction borrows
  * through each run, and leaves a pattern that depends on whether the run starts at an even place (simdjson's idea). */
@@ -229,13 +305,7 @@ FP_AVX512_TARGET static inline ptrdiff_t fp_unindent_avx512(char **to, const voi
     uint64_t in_gap = 0, after_comma = 0;
     for (;; at += 64) {
         uint64_t live = FP_FIRST_BITS(end - at), controls, blanks, gaps, commas, kept, stops;
-        __m512i v;
-        if (width == 1) {
-            v = _mm512_maskz_loadu_epi8(live, FP_AT(at));
-        } else {
-            v = _mm512_castsi256_si512(_mm512_cvtusepi16_epi8(_mm512_maskz_loadu_epi16((uint32_t)live, FP_AT(at))));
-            v = _mm512_inserti64x4(v, _mm512_cvtusepi16_epi8(_mm512_maskz_loadu_epi16(live >> 32, FP_AT(at + 32))), 1);
-        }
+        __m512i v = fp_bytes_avx512(FP_AT(at), live, width);
         controls = _mm512_cmplt_epu8_mask(v, _mm512_set1_epi8(0x20));
         blanks = _mm512_cmple_epu8_mask(v, _mm512_set1_epi8(0x20));
         commas = _mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8(','));
@@ -285,11 +355,17 @@ FP_INLINE uint8x16_t fp_equal(uint8x16_t v, int width, uint32_t ch) {
 #define FP_WITHOUT(v, bits) vbicq_u8(v, vreinterpretq_u8_u32(vdupq_n_u32(bits)))
 
 FP_INLINE uint8x16_t fp_matches(const char *at, int width, FP_STOPS) {
-    FP_MATCHES(uint8x16_t, FP_LOAD, FP_EQUAL, vorrq_u8, vandq_u8, FP_WITHOUT)
+    FP_MATCHES(uint8x16_t, uint8x16_t, FP_LOAD, FP_EQUAL, vorrq_u8, vandq_u8, FP_WITHOUT)
 }
 FP_INLINE uint64_t fp_hits(const char *at, int width, FP_STOPS) {
     uint8x8_t narrowed = vshrn_n_u16(vreinterpretq_u16_u8(fp_matches(at, width, FP_PASS_STOPS)), 4);
     return vget_lane_u64(vreinterpret_u64_u8(narrowed), 0);
+}
+FP_INLINE uint64_t fp_eight_wide(const char *at, int width) {
+    uint16x8_t v = vreinterpretq_u16_u8(FP_LOAD(at));
+    if (width == 4)
+        v = vcombine_u16(vqmovn_u32(vreinterpretq_u32_u16(v)), vqmovn_u32(vreinterpretq_u32_u8(FP_LOAD(at + 16))));
+    return vget_lane_u64(vreinterpret_u64_u8(vqmovn_u16(v)), 0);
 }
 #endif
 
@@ -345,6 +421,8 @@ FP_DEFINE_SEARCHES(, baseline, FP_BASELINE_BODY)
 #ifdef FP_X86
 #define FP_AVX2_BODY() FP_VECTOR_LOOP(FP_HITS_AVX2, FP_HAS_HIT_AVX2, 64, 1)
 FP_DEFINE_SEARCHES(FP_AVX2_TARGET, avx2, FP_AVX2_BODY)
+#define FP_AVX512_BODY() return fp_find_avx512(text, width, at, end, FP_PASS_STOPS);
+FP_DEFINE_SEARCHES(FP_AVX512_TARGET, avx512, FP_AVX512_BODY)
 #endif
 
 /* The first stop in text[at, end), or `end`. `a` must fit the width. Another that does not is taken as `a`. */
@@ -354,7 +432,10 @@ FP_INLINE ptrdiff_t fp_search(const void *text, int width, ptrdiff_t at, ptrdiff
     if (c > widest) c = a;
     if (d > widest) d = a;
 #ifdef FP_X86
-    if (fp_level >= FP_LEVEL_AVX2 && at < end && end * width >= 64) {
+    if (FP_LIKELY(fp_level == FP_LEVEL_AVX512)) {
+        FP_CALL_SEARCH(avx512)
+    }
+    if (fp_level == FP_LEVEL_AVX2 && at < end && end * width >= 64) {
         FP_CALL_SEARCH(avx2)
     }
 #endif
@@ -374,15 +455,15 @@ FP_INLINE ptrdiff_t fp_search_near(const void *text, int width, ptrdiff_t at, pt
     return fp_search(text, width, at, end, FP_PASS_STOPS);
 }
 
-/* Move `at` past text in which no anchor passes the sieve. This may give up anywhere, and does so at once at a level
+/* Move `at` past text that holds the anchor of no whole word. This may give up anywhere, and does so at once at a level
  * with no byte look-up: the caller searches on from the result. `fp_sift_ahead` sifts only where that is as quick as a
  * search. */
 FP_INLINE ptrdiff_t fp_sift_ahead(const void *text, int width, ptrdiff_t at, ptrdiff_t end, const fp_sieve *sieve) {
 #ifdef FP_X86
-    if (fp_level == FP_LEVEL_AVX512 && at < end - 3 && (end - 3) * width >= 64) {
+    if (fp_level == FP_LEVEL_AVX512 && at < end) {
         ptrdiff_t found = FP_BY_WIDTH(fp_sift_avx512_1, fp_sift_avx512_2, fp_sift_avx512_4)(
-            text, at < 3 ? 0 : at - 3, end - 3, sieve);
-        return found > at ? found : at;
+            text, at < 2 ? 0 : at - 2, end, sieve);
+        return found == end ? end : found - FP_SIEVE_REACH > at ? found - FP_SIEVE_REACH : at;
     }
 #endif
     return at;
@@ -393,6 +474,23 @@ FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t
         return FP_BY_WIDTH(fp_sift_avx2_1, fp_sift_avx2_2, fp_sift_avx2_4)(text, at, end, sieve);
 #endif
     return fp_sift_ahead(text, width, at, end, sieve);
+}
+
+/* The eight characters from text[at], the first in the lowest byte. 255 stands for any wider one, and 0 for those from
+ * `end` on. It needs at < end. */
+FP_INLINE uint64_t fp_eight(const void *text, int width, ptrdiff_t at, ptrdiff_t end) {
+    uint64_t bytes = 0;
+#ifdef FP_BASELINE
+    if (FP_LIKELY(end >= 8)) {
+        ptrdiff_t from = at < end - 8 ? at : end - 8;
+        if (width == 1) memcpy(&bytes, FP_AT(from), 8);
+        else bytes = fp_eight_wide(FP_AT(from), width);
+        return bytes >> 8 * (at - from);
+    }
+#endif
+    for (end = end < at + 8 ? end : at + 8; end > at; end--)
+        bytes = bytes << 8 | (FP_CHAR(end - 1) < 255 ? FP_CHAR(end - 1) : 255);
+    return bytes;
 }
 
 /* Copy the inside of a JSON string from s[at], with each escape that `meanings` has undone, and return how far that

@@ -3,7 +3,7 @@ from libc.stdint cimport uint64_t
 
 from .delimiters cimport DelimiterTable, Needles
 from .quoting cimport Fences, Quotes
-from .text cimport Span
+from .text cimport Span, char_t
 
 cdef enum:
     FIRST_PIECES = 3
@@ -63,5 +63,6 @@ cdef class Splitter:
 
 
 cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought)
-cdef Splitter split_from(object text, DelimiterTable table, bint starts_in_thought, Py_ssize_t quiet_to)
+cdef Splitter split_if_needed(object text, const char_t* s, DelimiterTable table, bint starts_in_thought,
+                              Py_ssize_t quiet_to)
 cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought)

@@ -20,11 +20,11 @@ from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .quoting cimport (
     STANDS_IN_SENTENCE, Quotes, is_fenced, is_quoted, next_fence_line, restart_fences, restart_quotes, standing,
 )
-from .sieve cimport SLOTS, sift, sift_ahead
+from .sieve cimport REACH, SLOTS, WINDOW, sift, sift_ahead
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
-    NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, ends_line, find, folded, fp_find,
-    free_unless, grown_from, is_alnum, is_digit, lowest_bit, peek, skip_blanks, skip_space, skip_space_back,
+    NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, eight, ends_line, find, folded, fp_find,
+    free_unless, grown_from, is_alnum, is_digit, length_of, lowest_bit, peek, same_ascii, skip_blanks, skip_space, skip_space_back,
     width_of,
 )
 
@@ -66,35 +66,40 @@ cdef inline uint64_t tokens_that_fit(DelimiterTable table, const char_t* s, Py_s
 
 
 cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles, const char_t* s, Py_ssize_t at,
-                                   Py_ssize_t n) noexcept nogil:
+                                   Py_ssize_t n, bint final, uint64_t* fitting) noexcept nogil:
     cdef Scan scan = start_scan(at)
-    if needles.count > 1:
-        at = sift_ahead(s, at, n, &table.sieve)
-    at = next_needle(needles, s, at, n) if needles.count else n
-    while at < n and not tokens_that_fit(table, s, at, n):
+    cdef Py_ssize_t whole_to = n if final else n - REACH - WINDOW  # the sieve knows no token that is still arriving
+    if at < n and s[at] != needles.chars[0]:
+        if needles.count > 1 and at < whole_to:
+            at = min(sift_ahead(s, at, n, &table.sieve), whole_to)
+        at = next_needle(needles, s, at, n) if needles.count and at < n else n
+    while at < n:
+        fitting[0] = tokens_that_fit(table, s, at, n)
+        if fitting[0]:
+            break
         scanned_to(&scan, at)
         at += 1
-        if table.all_anchors.count <= MAX_NEEDLES:  # one false stop suggests many
-            at = sift(s, at, n, &table.sieve)
+        if table.all_anchors.count <= MAX_NEEDLES and at < whole_to:  # one false stop suggests many
+            at = min(sift(s, at, n, &table.sieve), whole_to)
         at = next_needle(needles, s, at, n)
     end_scan(&scan)
     return at
 
 
-cdef inline Token* token_at(Splitter self, const char_t* s, Py_ssize_t anchor, Py_ssize_t n) noexcept:
+cdef inline Token* token_at(Splitter self, const char_t* s, Py_ssize_t anchor, Py_ssize_t n,
+                            uint64_t possible) noexcept:
     """The longest delimiter with its anchor here."""
-    cdef uint64_t possible = tokens_that_fit(self.table, s, anchor, n)
     cdef Py_ssize_t start, matched, room
     cdef Token* token
     while possible:
         token = &self.table.tokens[lowest_bit(possible)]
         possible &= possible - 1
         start = anchor - token.anchor
-        if start < self.piece_start or token.chars == NULL:
+        if start < self.piece_start:
             continue
-        matched, room = 0, min(token.length, n - start)
-        while matched < room and (
-                s[start + matched] == token.chars[matched] or folded(s[start + matched]) == token.chars[matched]):
+        room = min(token.length, n - start)
+        matched = min(same_ascii(eight(s, start, n), token.head), room)
+        while matched < room and folded(s[start + matched]) == token.chars[matched]:
             matched += 1
         if start + matched == n:
             self.context.quotes.starved = True
@@ -345,18 +350,19 @@ cdef int finish(Splitter self, const char_t* s, Py_ssize_t n) except -1:
 cdef int scan(Splitter self, const char_t* s, Py_ssize_t n, bint final) except -1:
     cdef Py_ssize_t at = self.position
     cdef Token* token
+    cdef uint64_t fitting = 0
     cdef Action action
     cdef Context before
     self.context.quotes.more_to_come = not final
     self.context.next_fence_line.start = 0  # it was looked for in a shorter text
     while True:
-        at = next_anchor(self.table, self.needles, s, at, n)
+        at = next_anchor(self.table, self.needles, s, at, n, final, &fitting)
         if at >= n:
             break
         self.context.quotes.starved = False
         if not final:
             before = self.context
-        token = token_at(self, s, at, n)
+        token = token_at(self, s, at, n, fitting)
         action = IGNORE if token == NULL else judge(self, token, s, at - token.anchor, n)
         if not final and self.context.quotes.starved:
             self.context = before
@@ -401,13 +407,20 @@ cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought):
     return splitter
 
 
-cdef Splitter split_from(object text, DelimiterTable table, bint starts_in_thought, Py_ssize_t quiet_to):
-    """For a text in which no delimiter has its anchor before `quiet_to`."""
+cdef inline Splitter split_from(object text, DelimiterTable table, bint starts_in_thought, Py_ssize_t at):
     cdef Splitter splitter = new_splitter(table, starts_in_thought)
-    splitter.position = quiet_to
+    splitter.position = at
     splitter.advance(text, checked_length(text), True)
     return splitter
 
 
 cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought):
     return split_from(text, table, starts_in_thought, 0)
+
+
+cdef Splitter split_if_needed(object text, const char_t* s, DelimiterTable table, bint starts_in_thought,
+                              Py_ssize_t quiet_to):
+    """None if the text is plainly all answer. No delimiter may have its anchor before `quiet_to`."""
+    cdef uint64_t fitting
+    cdef Py_ssize_t n = length_of(text), at = next_anchor(table, &table.all_anchors, s, quiet_to, n, True, &fitting)
+    return split_from(text, table, starts_in_thought, at) if at < n or starts_in_thought else None

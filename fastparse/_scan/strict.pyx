@@ -9,16 +9,12 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
 from .candidate cimport decode, too_deep
 from .gil cimport Scan, end_scan, scanned_to, start_scan
-from .prefilter cimport locate, starts_structure
+from .prefilter cimport locate_bracket, starts_structure
 from .text cimport (
     char_t, checked_length, choose_vector_level, data_of, find_either, is_digit, peek, skip_space, substring, width_of,
 )
 
-from .. import _prefilter
-
 choose_vector_level()
-
-cdef object search_bracket = _prefilter.search_bracket
 
 
 cdef inline bint could_open(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
@@ -45,7 +41,7 @@ cdef list values_in(object text, const char_t* s, Py_ssize_t at, Py_ssize_t n, b
     while True:
         at = next_opener(s, at, n)
         if at < n and not starts_structure(s, structure_end, at):
-            at = locate(search_bracket, text, at, n)
+            at = locate_bracket(text, at, n)
         if at == n:
             return values
         found = walk(s, at, n)

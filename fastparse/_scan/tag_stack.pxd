@@ -3,7 +3,7 @@ from libc.stdint cimport uint32_t
 
 from .quoting cimport Quotes
 from .splitter cimport Splitter
-from .tag_syntax cimport Tag
+from .tag_syntax cimport Key, Tag
 
 cdef enum:
     FIRST_BUCKETS = 8
@@ -16,7 +16,7 @@ cdef struct Mark:
     Py_ssize_t below       # the opener under it on the stack; of a closer: its opener
     Py_ssize_t in_bucket   # the next one down with the same bucket
     Py_ssize_t namesake    # the nearest open tag of its name, if the stack is asked to note that
-    uint32_t hash
+    uint32_t hash          # 0 until it is in a bucket
     bint is_raw
     bint is_rejected
 
@@ -30,7 +30,7 @@ cdef class TagStack:
     cdef object accept
     cdef set never_closed
     cdef bint notes_namesakes
-    cdef str wanted        # if set, a top-level element that holds no opener of this name is forgotten
+    cdef Key wanted        # if set, a top-level element that holds no opener of this name is forgotten
     cdef Py_ssize_t last_wanted
     cdef bint has_stray_closer
     cdef Mark* marks       # in order of offset

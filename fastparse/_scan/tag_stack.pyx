@@ -13,7 +13,7 @@ cimport cython
 from cpython.mem cimport PyMem_Malloc
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from .prefilter cimport locate, starts_structure
+from .prefilter cimport locate_tag, starts_structure
 from .quoting cimport STANDS_IN_SENTENCE, Quotes, is_quoted, restart_quotes, standing
 from .splitter cimport PIECE_ANSWER, Splitter
 from .tag_syntax cimport (
@@ -25,11 +25,7 @@ from .text cimport (
     in_lower_case, peek, skip_blanks, substring, width_of,
 )
 
-from .. import _prefilter
-
 choose_vector_level()
-
-cdef object search_tag = _prefilter.search_tag
 
 cdef uint64_t HASH_SEED = <uint64_t><Py_ssize_t>hash("fastparse")
 cdef Py_ssize_t CDATA_OPENER_LENGTH = len("<![CDATA[")
@@ -74,32 +70,48 @@ cdef inline void chain(TagStack self, Py_ssize_t index) noexcept:
     self.marks[index].in_bucket, head[0] = head[0], index
 
 
-cdef inline int push(TagStack self, const char_t* s, Mark* mark) except -1:
+cdef inline uint32_t hash_of(const char_t* s, Span name) noexcept:
+    return <uint32_t>name_hash(s, name, HASH_SEED) | 0x80000000U
+
+
+cdef int chain_top(TagStack self, const char_t* s) except -1:
+    self.marks[self.top].hash = hash_of(s, self.marks[self.top].tag.name)
     if self.count > self.bucket_count * 8:
-        add_buckets(self)
-    mark.hash = <uint32_t>name_hash(s, mark.tag.name, HASH_SEED)
-    mark.below, self.top = self.top, self.count - 1
+        return add_buckets(self)
     chain(self, self.top)
     return 0
 
 
-cdef inline Py_ssize_t opener_of(TagStack self, const char_t* s, Span name) noexcept:
-    if self.top == NOWHERE or same_name(s, self.marks[self.top].tag.name, name):
-        return self.top
-    cdef uint32_t hash_ = <uint32_t>name_hash(s, name, HASH_SEED)
+cdef inline int push(TagStack self, const char_t* s, Mark* mark) except -1:
+    """Most tags close before another opens, so one goes into its bucket only when it is no longer the top."""
+    if self.top != NOWHERE and not self.marks[self.top].hash:
+        chain_top(self, s)
+    mark.below, self.top = self.top, self.count - 1
+    return 0
+
+
+cdef Py_ssize_t chained_opener(TagStack self, const char_t* s, Span name) noexcept:
+    cdef uint32_t hash_ = hash_of(s, name)
     cdef Py_ssize_t index = bucket(self, hash_)[0]
     while index != NOWHERE and not (self.marks[index].hash == hash_ and same_name(s, self.marks[index].tag.name, name)):
         index = self.marks[index].in_bucket
     return index
 
 
+cdef inline Py_ssize_t opener_of(TagStack self, const char_t* s, Span name) noexcept:
+    if self.top == NOWHERE or same_name(s, self.marks[self.top].tag.name, name):
+        return self.top
+    return chained_opener(self, s, name)
+
+
 cdef inline int close(TagStack self, Py_ssize_t opener, Tag tag) except -1:
     while self.top >= opener:
-        bucket(self, self.marks[self.top].hash)[0] = self.marks[self.top].in_bucket
+        if self.marks[self.top].hash:
+            bucket(self, self.marks[self.top].hash)[0] = self.marks[self.top].in_bucket
         self.top = self.marks[self.top].below
     self.marks[opener].closer = self.count
     add_mark(self, tag).below = opener
-    if self.wanted is not None and self.top == NOWHERE and self.last_wanted < opener:
+    if self.wanted.length and self.top == NOWHERE and self.last_wanted < opener:
         self.count = opener
     return 0
 
@@ -184,6 +196,7 @@ cdef Py_ssize_t open_with_options(TagStack self, const char_t* s, Tag tag, Py_ss
 
 
 cdef inline Py_ssize_t next_tag(TagStack self, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint final) except -1:
+    at += at < n and s[at] == c'\n'
     if at < n and s[at] != c'<':
         at = find(s, at + 1, n, c'<')
     while self.top == NOWHERE and at + CDATA_OPENER_LENGTH * (not final) < n:
@@ -193,9 +206,9 @@ cdef inline Py_ssize_t next_tag(TagStack self, const char_t* s, Py_ssize_t at, P
         elif starts_structure(s, self.markup_end, at):
             break
         elif final:
-            return locate(search_tag, self.text, at, n)
+            return locate_tag(self.text, at, n)
         else:
-            return min(locate(search_tag, self.text, at, n), find(s, n - CDATA_OPENER_LENGTH, n, c'<'))
+            return min(locate_tag(self.text, at, n), find(s, n - CDATA_OPENER_LENGTH, n, c'<'))
     return at
 
 
@@ -230,7 +243,7 @@ cdef int scan(TagStack self, const char_t* s, Py_ssize_t n, bint final) except -
             at = open_with_options(self, s, tag, n)
         else:
             mark = add_mark(self, tag)
-            if self.wanted is not None and spells_name(s, tag.name, self.wanted):
+            if spells_name(s, tag.name, &self.wanted, n):
                 self.last_wanted = self.count - 1
             if self.notes_namesakes:
                 mark.namesake = opener_of(self, s, tag.name)

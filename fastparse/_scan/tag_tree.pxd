@@ -2,7 +2,7 @@ cimport cython
 
 from .quoting cimport Fences
 from .tag_stack cimport Mark, TagStack
-from .tag_syntax cimport TAG_OPENER, TagKind
+from .tag_syntax cimport TAG_OPENER, Key, TagKind, is_named
 from .text cimport Span, char_t
 
 cdef enum:
@@ -30,10 +30,9 @@ cdef class TagTree:
 
 cdef TagTree build_tree(TagStack stack, Span marks, Py_ssize_t n)
 cdef bint opens_for_sure(TagStack stack, Py_ssize_t index, Fences* fences, const char_t* s, Py_ssize_t n) noexcept
-cdef bint is_named(object text, Span name, str lower_case) noexcept
 
 
-cdef inline Py_ssize_t next_named(TagTree tree, Py_ssize_t index, Py_ssize_t after, str key) noexcept:
+cdef inline Py_ssize_t next_named(TagTree tree, Py_ssize_t index, Py_ssize_t after, const Key* key) noexcept:
     while index < after and not (
             tree.elements[index].kind == TAG_OPENER and is_named(tree.text, tree.elements[index].name, key)):
         index += 1

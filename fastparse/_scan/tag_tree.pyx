@@ -13,7 +13,7 @@ from cpython.mem cimport PyMem_Malloc
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .quoting cimport STANDS_AT_LINE_END, STANDS_IN_SENTENCE, Fences, Standing, is_fenced, restart_fences, standing
-from .tag_syntax cimport TAG_BREAK, TAG_CLOSER, TAG_EMPTY, TAG_OPENER, Tag, same_name, spells_name
+from .tag_syntax cimport TAG_BREAK, TAG_CLOSER, TAG_EMPTY, TAG_OPENER, Tag, same_name
 from .text cimport (
     MAX_DEPTH, NOWHERE, Span, after_word, char_t, data_of, free_unless, is_alnum, is_identifier_part, line_start, peek,
     skip_blanks, skip_space, starts_line, width_of,
@@ -42,14 +42,6 @@ cdef enum Meaning:
     MEANS_GENERIC  # text, unless an element of its name is waiting to be ended
     MEANS_EMPTY
     MEANS_OPEN
-
-
-cdef bint is_named(object text, Span name, str lower_case) noexcept:
-    if width_of(text) == 1:
-        return spells_name(<const uint8_t*>data_of(text), name, lower_case)
-    if width_of(text) == 2:
-        return spells_name(<const uint16_t*>data_of(text), name, lower_case)
-    return spells_name(<const uint32_t*>data_of(text), name, lower_case)
 
 
 cdef inline bint is_void(const char_t* s, Span name) noexcept nogil:

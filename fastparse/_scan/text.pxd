@@ -49,6 +49,7 @@ cdef extern from "simd.h" nogil:
                          uint32_t a, uint32_t b, uint32_t c, uint32_t d)
     Py_ssize_t fp_search_near(const void* text, int width, Py_ssize_t at, Py_ssize_t end, int mode,
                               uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+    uint64_t fp_eight(const void* text, int width, Py_ssize_t at, Py_ssize_t end)
     Py_ssize_t fp_find(const void* text, int width, Py_ssize_t at, Py_ssize_t end,
                        uint32_t a, uint32_t b, uint32_t c, uint32_t d, bint controls)
 
@@ -120,6 +121,27 @@ cdef inline uint32_t folded(uint32_t ch) noexcept nogil:
 cdef inline uint32_t peek(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
     """The character at an offset; a line break outside the text."""
     return s[at] if 0 <= at < end else c'\n'
+
+
+cdef inline uint64_t eight(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
+    """The next eight characters as bytes, to be judged at once. There must be at least one."""
+    return fp_eight(s, sizeof(char_t), at, end)
+
+
+cdef inline Py_ssize_t leading_zero_bytes(uint64_t chars) noexcept nogil:
+    return <unsigned int>lowest_bit(chars) // 8 if chars else 8
+
+
+cdef inline Py_ssize_t same_ascii(uint64_t one, uint64_t other) noexcept nogil:
+    """How far two results of `eight` are known to agree."""
+    return leading_zero_bytes((one ^ other) | (one & 0x8080808080808080ULL))
+
+
+cdef inline Py_ssize_t ascii_letters(uint64_t chars) noexcept nogil:
+    """How many a result of `eight` starts with. The sums carry into a byte's top bit from `a` on, and after `z`."""
+    cdef uint64_t lower = (chars & 0x7F7F7F7F7F7F7F7FULL) | 0x2020202020202020ULL
+    return leading_zero_bytes(
+        (~(lower + 0x1F1F1F1F1F1F1F1FULL) | (lower + 0x0505050505050505ULL) | chars) & 0x8080808080808080ULL)
 
 
 cdef inline Py_ssize_t find(const char_t* s, Py_ssize_t at, Py_ssize_t end, uint32_t a) noexcept nogil:

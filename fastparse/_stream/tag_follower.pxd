@@ -2,13 +2,15 @@ cimport cython
 
 from .._scan.quoting cimport Fences
 from .._scan.tag_stack cimport TagStack
+from .._scan.tag_syntax cimport Key
 
 
 @cython.final
 @cython.no_gc
 cdef class TagFollower:
     cdef object name
-    cdef str key
+    cdef str lower_case
+    cdef Key key
     cdef Fences fences
     cdef Py_ssize_t cursor      # the next mark to look at
     cdef Py_ssize_t opener      # the mark of the element being followed, or NOWHERE

@@ -10,8 +10,10 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from .._scan.content cimport trimmed_inside
 from .._scan.quoting cimport restart_fences
 from .._scan.tag_stack cimport Mark, TagStack
-from .._scan.tag_syntax cimport TAG_BREAK, TAG_CLOSER, TAG_EMPTY, TAG_OPENER, TAG_THOUGHTS, attributes_of
-from .._scan.tag_tree cimport Element, TagTree, build_tree, is_named, opens_for_sure
+from .._scan.tag_syntax cimport (
+    TAG_BREAK, TAG_CLOSER, TAG_EMPTY, TAG_OPENER, TAG_THOUGHTS, attributes_of, is_named, key_of,
+)
+from .._scan.tag_tree cimport Element, TagTree, build_tree, opens_for_sure
 from .._scan.text cimport NOWHERE, Span, data_of, in_lower_case, substring, trimmed, width_of
 from .events cimport new_event
 
@@ -60,7 +62,7 @@ cdef int settle(TagFollower self, list events, TagStack stack, Span marks, Py_ss
     for index in range(tree.count):
         element = &tree.elements[index]
         if element.kind != TAG_OPENER or element.span.start < stack.marks[self.opener].tag.start or (
-                not is_named(stack.text, element.name, self.key)):
+                not is_named(stack.text, element.name, &self.key)):
             continue
         if not self.is_started:
             start(self, events, attributes_of(stack.text, element.name, element.inner.start))
@@ -77,7 +79,8 @@ cdef int settle(TagFollower self, list events, TagStack stack, Span marks, Py_ss
 @cython.no_gc
 cdef class TagFollower:
     def __cinit__(self, name):
-        self.name, self.key, self.opener = name, in_lower_case(name), NOWHERE
+        self.name, self.lower_case, self.opener = name, in_lower_case(name), NOWHERE
+        self.key = key_of(self.lower_case)
         restart_fences(&self.fences, 0)
 
     cdef int follow(self, list events, TagStack stack, Py_ssize_t n, bint final) except -1:
@@ -86,7 +89,7 @@ cdef class TagFollower:
             mark = &stack.marks[self.cursor]
             self.cursor += 1
             if self.opener == NOWHERE:
-                if mark.tag.kind in (TAG_OPENER, TAG_EMPTY) and is_named(stack.text, mark.tag.name, self.key):
+                if mark.tag.kind in (TAG_OPENER, TAG_EMPTY) and is_named(stack.text, mark.tag.name, &self.key):
                     self.opener, self.read_to, self.is_held = self.cursor - 1, mark.tag.end, False
                     if mark.tag.kind == TAG_EMPTY:
                         settle(self, events, stack, Span(self.opener, self.cursor), n)

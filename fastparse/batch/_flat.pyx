@@ -94,7 +94,7 @@ cdef class FlatReader:
         self.telling_words = tuple([f'"{word}"'.encode() for word in telling_words])
         self.sieve.anchors = [c'"', c'"', c'"', c'"']
         for group, word in enumerate(telling_words):
-            add_word(&self.sieve, f'"{word}"'.lower(), 0, group % GROUPS)
+            add_word(&self.sieve, f'"{word}"'.lower(), group % GROUPS)
         roles = dict.fromkeys(telling_keys, ROLE_TELLING)
         roles.update({key: ROLE_ID + rank for rank, key in enumerate(id_keys)})
         roles.update({key: ROLE_TELLING if key in id_keys else ROLE_TEXT for key in text_keys})
@@ -152,10 +152,10 @@ cdef class FlatReader:
 
     cdef bint quotes_a_telling_word(self) noexcept:
         cdef const uint8_t* s = <const uint8_t*>self.unescaped
-        cdef Py_ssize_t at = 0, end = self.size - 3  # the sieve judges no quote after that, and no word fits there
-        while (at := sift(s, at + 1, self.size, &self.sieve)) < end and (at := find(s, at, end, c'"')) < end:
+        cdef Py_ssize_t at = 0, end = self.size
+        while (at := sift(s, at + 1, end, &self.sieve)) < end and (at := find(s, at, end, c'"')) < end:
             for word in self.telling_words:
-                if spells(s, at, self.size, <bytes>word):
+                if spells(s, at, end, <bytes>word):
                     return True
         return False
 
