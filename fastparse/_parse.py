@@ -1,7 +1,6 @@
 """A whole reply, parsed as far as it is read."""
 
 from ._hints import Any, Delimiters, Pick
-from ._json.answer import DEFAULT_OPTIONS
 from ._json.readings import options_for
 from ._response import Response
 
@@ -18,6 +17,4 @@ def parse(
     pick: Pick | None = None,
 ) -> Response:
     """Parse a whole reply. The last four options are those of `parse_json`, and shape `Response.json`."""
-    if delimiters is None and type is None and pick is None and repair and not (starts_in_thought or partial):
-        return Response(text, DEFAULT_OPTIONS)
     return Response(text, options_for(delimiters, starts_in_thought, type, repair, partial, pick))

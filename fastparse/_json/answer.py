@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-DEFAULT_OPTIONS = options_for(None, False, None, True, False, None)
 _NO_JSON = (
     "the reply holds no JSON outside its thoughts; numbers in brackets within a sentence count only with type=list"
 )
@@ -39,10 +38,7 @@ def find_json(
     starts_in_thought: bool = False,
 ) -> JsonMatch | None:
     """`parse_json` with the value's place and repairs, and None in place of `NoJsonError`."""
-    if type is None and pick is None and delimiters is None and repair and not (starts_in_thought or partial):
-        options = DEFAULT_OPTIONS
-    else:
-        options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
+    options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
     outcome: JsonMatch | ParseError | None = outcome_in(text, options, True)
     if isinstance(outcome, ParseError):
         raise outcome
@@ -93,10 +89,7 @@ def parse_json(
     `type` admits only a value that fits it. `repair=False` refuses broken syntax, `partial=True` accepts a value that
     was cut off, and `pick` settles a tie between several values.
     """
-    if type is None and pick is None and delimiters is None and repair and not (starts_in_thought or partial):
-        options = DEFAULT_OPTIONS
-    else:
-        options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
+    options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
     outcome = outcome_in(text, options, False)
     if outcome is None:
         raise NoJsonError(_NO_JSON)  # here, since each frame makes an error cost more

@@ -45,9 +45,12 @@ cdef class Options:
 
 
 cdef object remembered = lru_cache(maxsize=256)(Options)
+cdef Options DEFAULT_OPTIONS = Options(None, False, None, True, False, None)
 
 
-def options_for(delimiters, bint starts_in_thought, wanted, bint repair, bint partial, pick):
+cpdef Options options_for(delimiters, bint starts_in_thought, wanted, bint repair, bint partial, pick):
+    if delimiters is None and wanted is None and pick is None and repair and not (starts_in_thought or partial):
+        return DEFAULT_OPTIONS
     settings = (None if delimiters is None else frozen(delimiters), starts_in_thought, wanted, repair, partial, pick)
     try:
         hash(settings)

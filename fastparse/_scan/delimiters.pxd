@@ -1,11 +1,12 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
-from .sieve cimport SLOTS, WINDOW, Sieve
+from .sieve cimport SLOTS, Sieve
 
 cdef enum:
     MAX_TOKENS = 64  # a set of tokens, or of dialects, is one 64-bit mask
     MAX_NEEDLES = 4
+    PLACES = 9       # the character before an anchor, and the eight from it on
 
 cdef struct Needles:
     uint32_t chars[MAX_NEEDLES]
@@ -28,7 +29,7 @@ cdef struct Token:
 @cython.final
 cdef class DelimiterTable:
     cdef Token tokens[MAX_TOKENS]
-    cdef uint64_t fits[WINDOW][SLOTS]
+    cdef uint64_t fits[PLACES][SLOTS]
     cdef Sieve sieve
     cdef Sieve sieve_with_brackets
     cdef Needles all_anchors

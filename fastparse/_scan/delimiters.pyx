@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .sieve cimport GROUPS, REACH, SLOTS, WINDOW, add_by_anchor, add_by_window, add_word, allows, char_or_any
+from .sieve cimport GROUPS, REACH, SLOTS, WINDOW, add_by_anchor, add_by_window, add_word, allows, byte_or_any
 from .text cimport char_at, eight, in_lower_case, is_alnum
 
 cdef tuple USUAL_STARTS = ("</", "<|", "<t")
@@ -108,7 +108,7 @@ cdef class DelimiterTable:
             self.phrases |= <uint64_t>1 << index
         add_anchor(&self.all_anchors, token)
         add_to_sieve(&self.sieve, text, token.anchor)
-        for place in range(WINDOW):
-            ch = char_or_any(text, token.anchor - 1 + place)
-            for slot in range(SLOTS):
-                self.fits[place][slot] |= <uint64_t>allows(ch, slot) << index
+        for place in range(PLACES):
+            ch = byte_or_any(text, token.anchor - 1 + place)
+            for slot in range(SLOTS):  # slot 0 stands for what lies outside the text
+                self.fits[place][slot] |= <uint64_t>(not slot or allows(ch, slot)) << index

@@ -128,7 +128,7 @@ cdef inline int add_text(list nodes, TagTree tree, Py_ssize_t start, Py_ssize_t 
     return 0
 
 
-def top_level(TagTree tree not None):
+cpdef list top_level(TagTree tree):
     """The top-level nodes. Comments stay in their text node; cut-out reasoning lies between two."""
     cdef list nodes = []
     cdef Py_ssize_t at = 0, index = 0, first = 0

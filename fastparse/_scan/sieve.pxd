@@ -9,7 +9,7 @@ cdef enum:
     SLOTS = 128
     GROUPS = 8
     ANY = 0x110000
-    WIDE = 255  # what the look-ups of AVX-512 see of a wider character
+    WIDE = 255  # a wider character, where text is read as bytes
 
 cdef extern from "simd.h" nogil:
     enum:
@@ -39,6 +39,11 @@ cdef inline uint32_t char_or_any(str word, Py_ssize_t at) noexcept:
     return ANY if 128 <= ch < ANY and is_alnum(ch) else ch
 
 
+cdef inline uint32_t byte_or_any(str word, Py_ssize_t at) noexcept:
+    cdef uint32_t ch = char_or_any(word, at)
+    return ch if ch == ANY else min(ch, <uint32_t>WIDE)
+
+
 cdef inline bint allows(uint32_t ch, uint32_t slot) noexcept:
     """Whether a character with these low bits can be a form of `ch`."""
     return ch == ANY or (folded(slot) if ch < 128 else slot) == ch % SLOTS
@@ -59,8 +64,7 @@ cdef inline void add_by_window(Sieve* sieve, str word, Py_ssize_t start, int gro
     cdef uint32_t ch
     cdef int place, slot
     for place in range(4):
-        ch = char_or_any(word, start + place)
-        ch = ch if ch == ANY else min(ch, <uint32_t>WIDE)
+        ch = byte_or_any(word, start + place)
         for slot in range(SLOTS):
             if place:
                 sieve.later[place - 1][slot % 64] |= allows(ch, slot) << group

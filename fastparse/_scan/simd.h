@@ -28,7 +28,7 @@ FP_INLINE int fp_lowest_bit(uint64_t bits) {
 #define FP_INLINE static inline __attribute__((always_inline))
 #define FP_OUT_OF_LINE static __attribute__((noinline, unused))
 #define FP_AVX2_TARGET __attribute__((target("avx2")))
-#define FP_AVX512_TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")))
+#define FP_AVX512_TARGET __attribute__((target("avx512f,avx512vl,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")))
 #define FP_LIKELY(condition) __builtin_expect(condition, 1)
 #define fp_lowest_bit(bits) __builtin_ctzll(bits)
 #endif
@@ -515,7 +515,8 @@ FP_INLINE ptrdiff_t fp_unindent(char **to, const void *text, int width, ptrdiff_
 #define fp_find(text, width, at, end, a, b, c, d, controls) \
     fp_search(text, width, at, end, (controls) ? FP_CONTROLS : FP_FOUR, a, b, c, d)
 
-/* Slicing: plain loops, which the compiler vectorizes once for each level. */
+/* Slicing: plain loops, which the compiler vectorizes once for each level. Only masks make a short slice quick. */
+#define FP_SHORT_SLICE (fp_level == FP_LEVEL_AVX512 ? 2 : 64)
 #define FP_CONVERT(to_t, from_t) for (at = 0; at < length; at++) ((to_t *)to)[at] = (to_t)((const from_t *)text)[at]
 #define FP_COMBINE(from_t)                                                               \
     from_t combined = 0;                                                                 \
@@ -536,7 +537,26 @@ FP_INLINE ptrdiff_t fp_unindent(char **to, const void *text, int width, ptrdiff_
 FP_DEFINE_SLICING(, baseline)
 #ifdef FP_X86
 FP_DEFINE_SLICING(FP_AVX2_TARGET, avx2)
-FP_DEFINE_SLICING(FP_AVX512_TARGET, avx512)
+FP_AVX512_TARGET static inline uint32_t fp_bits_avx512(const void *text, int width, ptrdiff_t length) {
+    const ptrdiff_t size = length * width;
+    __m512i all = _mm512_maskz_loadu_epi8(~(FP_ALL << size % 64), (const char *)text + size / 64 * 64);
+    ptrdiff_t at;
+    uint32_t bits;
+    for (at = 0; at + 64 <= size; at += 64) all = _mm512_or_si512(all, FP_LOAD_512((const char *)text + at));
+    bits = (uint32_t)_mm512_reduce_or_epi32(all);
+    return width == 2 ? (bits | bits >> 16) & 0xffff : bits;
+}
+FP_AVX512_TARGET static inline void fp_narrow_avx512(void *to, int to_width, const void *text, int width,
+                                                     ptrdiff_t length) {
+    ptrdiff_t at;
+    for (at = 0; at < length; at += 64 / width) {
+        uint64_t live = FP_FIRST_BITS(length - at);
+        __m512i v = FP_LOAD_LIVE(FP_AT(at), live);
+        if (width == 2) _mm256_mask_storeu_epi8((uint8_t *)to + at, (__mmask32)live, _mm512_cvtepi16_epi8(v));
+        else if (to_width == 1) _mm_mask_storeu_epi8((uint8_t *)to + at, (__mmask16)live, _mm512_cvtepi32_epi8(v));
+        else _mm256_mask_storeu_epi16((uint16_t *)to + at, (__mmask16)live, _mm512_cvtepi32_epi16(v));
+    }
+}
 #define FP_AT_LEVEL(name) \
     (fp_level == FP_LEVEL_AVX512 ? name##_avx512 : fp_level == FP_LEVEL_AVX2 ? name##_avx2 : name##_baseline)
 #else

@@ -17,6 +17,7 @@ cdef enum PieceKind:
 cdef struct Piece:
     Py_ssize_t start
     Py_ssize_t end
+    Span visible  # without the white space at its ends
     PieceKind kind
 
 cdef struct Parity:

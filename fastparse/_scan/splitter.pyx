@@ -20,12 +20,12 @@ from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .quoting cimport (
     STANDS_IN_SENTENCE, Quotes, is_fenced, is_quoted, next_fence_line, restart_fences, restart_quotes, standing,
 )
-from .sieve cimport REACH, SLOTS, WINDOW, sift, sift_ahead
+from .sieve cimport REACH, SLOTS, WIDE, WINDOW, sift, sift_ahead
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
     NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, eight, ends_line, find, folded, fp_find,
     free_unless, grown_from, is_alnum, is_digit, length_of, lowest_bit, peek, same_ascii, skip_blanks, skip_space, skip_space_back,
-    width_of,
+    trimmed_in, width_of,
 )
 
 choose_vector_level()
@@ -53,15 +53,11 @@ cdef inline Py_ssize_t next_needle(const Needles* needles, const char_t* s, Py_s
 
 cdef inline uint64_t tokens_that_fit(DelimiterTable table, const char_t* s, Py_ssize_t anchor,
                                      Py_ssize_t n) noexcept nogil:
-    cdef uint64_t possible = table.fits[1][s[anchor] % SLOTS]
-    if anchor:
-        possible &= table.fits[0][s[anchor - 1] % SLOTS]
-    if anchor + 1 < n:
-        possible &= table.fits[2][s[anchor + 1] % SLOTS]
-    if anchor + 2 < n:
-        possible &= table.fits[3][s[anchor + 2] % SLOTS]
-    if anchor + 3 < n:
-        possible &= table.fits[4][s[anchor + 3] % SLOTS]
+    cdef uint64_t chars = eight(s, anchor, n)
+    cdef uint64_t possible = table.fits[0][min(<uint32_t>s[anchor - 1], <uint32_t>WIDE) % SLOTS if anchor else 0]
+    cdef int place
+    for place in range(8):
+        possible &= table.fits[1 + place][(chars >> 8 * place) % SLOTS]
     return possible
 
 
@@ -222,10 +218,11 @@ cdef inline Action judge(Splitter self, const Token* token, const char_t* s, Py_
 
 
 cdef inline int add_piece(Splitter self, const char_t* s, Py_ssize_t start, Py_ssize_t end, PieceKind kind) except -1:
-    if skip_space(s, start, end) < end:
+    cdef Span visible = trimmed_in(s, start, end)
+    if visible.start < end:
         if self.count == self.capacity:
             self.pieces = <Piece*>grown_from(self.first_pieces, self.pieces, &self.capacity, sizeof(Piece))
-        self.pieces[self.count] = Piece(start, end, kind)
+        self.pieces[self.count] = Piece(start, end, visible, kind)
         self.count += 1
     return 0
 

@@ -10,8 +10,9 @@ from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
 from .candidate cimport decode, too_deep
 from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .prefilter cimport locate_bracket, starts_structure
+from .slicing cimport slice_of
 from .text cimport (
-    char_t, checked_length, choose_vector_level, data_of, find_either, is_digit, peek, skip_space, substring, width_of,
+    Span, char_t, checked_length, choose_vector_level, data_of, find_either, is_digit, peek, skip_space, width_of,
 )
 
 choose_vector_level()
@@ -51,7 +52,7 @@ cdef list values_in(object text, const char_t* s, Py_ssize_t at, Py_ssize_t n, b
             at += 1
             continue
         decode(text, at, text, at)
-        values.append(substring(text, at, found.end))
+        values.append(slice_of(text, Span(at, found.end)))
         at = structure_end = found.end
         if only_first:
             return values

@@ -4,8 +4,9 @@ cimport cython
 
 from .delimiters cimport DelimiterTable
 from .slicing cimport slice_of
-from .splitter cimport PIECE_ANSWER, Splitter, split
-from .text cimport Span, char_at, choose_vector_level, find_in, substring, trimmed
+from .slots cimport make_slot
+from .splitter cimport PIECE_ANSWER, Piece, Splitter, split
+from .text cimport NOWHERE, Span, char_at, choose_vector_level, find_in, substring
 
 choose_vector_level()
 
@@ -22,6 +23,8 @@ cdef Py_ssize_t indentation_start(object text, Py_ssize_t floor, Py_ssize_t firs
 
 cdef Py_ssize_t answer_start(object text, Py_ssize_t floor, Span span) noexcept:
     """The first line keeps its indentation when the next line is indented too: it is part of a block."""
+    if span.start == floor or char_at(text, span.start - 1) == c'\n':
+        return span.start
     cdef Py_ssize_t start = indentation_start(text, floor, span.start)
     if start == span.start:
         return start
@@ -40,38 +43,40 @@ cdef str joint(str left, str right):
 
 
 cdef str thoughts_of(Splitter reply):
-    cdef Span span
-    cdef str first = ""
-    cdef list parts = None
+    cdef Py_ssize_t index, last = NOWHERE, count = 0
     for index in range(reply.count):
         if reply.pieces[index].kind != PIECE_ANSWER:
-            span = trimmed(reply.text, reply.pieces[index].start, reply.pieces[index].end)
-            part = slice_of(reply.text, span)
-            if not first:
-                first = part
-            elif parts is None:
-                parts = [first, part]
-            else:
-                parts.append(part)
-    return first if parts is None else "\n".join(parts)
+            last, count = index, count + 1
+    if count == 1:
+        return slice_of(reply.text, reply.pieces[last].visible)
+    return "\n".join([slice_of(reply.text, reply.pieces[index].visible) for index in range(reply.count)
+                      if reply.pieces[index].kind != PIECE_ANSWER]) if count else ""
+
+
+cdef str with_later_pieces(Splitter reply, Py_ssize_t first, str text):
+    cdef Py_ssize_t index
+    cdef Piece* piece
+    cdef Piece* previous = &reply.pieces[first]
+    cdef list parts = [text]
+    for index in range(first + 1, reply.count):
+        piece = &reply.pieces[index]
+        if piece.kind == PIECE_ANSWER:
+            parts.append(joint(substring(reply.text, previous.visible.end, previous.end),
+                               substring(reply.text, piece.start, piece.visible.start)))
+            parts.append(slice_of(reply.text, piece.visible))
+            previous = piece
+    return "".join(parts)
 
 
 cdef str answer_of(Splitter reply):
-    cdef Span span, gap = Span(0, 0)
-    cdef str first = ""
-    cdef list parts = None
+    cdef Py_ssize_t index
+    cdef Piece* piece
     for index in range(reply.count):
-        if reply.pieces[index].kind == PIECE_ANSWER:
-            span = trimmed(reply.text, reply.pieces[index].start, reply.pieces[index].end)
-            if not first:
-                first = slice_of(reply.text, Span(answer_start(reply.text, reply.pieces[index].start, span), span.end))
-            else:
-                parts = parts or [first]
-                parts.append(joint(substring(reply.text, gap.start, gap.end),
-                                   substring(reply.text, reply.pieces[index].start, span.start)))
-                parts.append(slice_of(reply.text, span))
-            gap = Span(span.end, reply.pieces[index].end)
-    return first if parts is None else "".join(parts)
+        piece = &reply.pieces[index]
+        if piece.kind == PIECE_ANSWER:
+            text = slice_of(reply.text, Span(answer_start(reply.text, piece.start, piece.visible), piece.visible.end))
+            return text if index + 1 == reply.count else with_later_pieces(reply, index, text)
+    return ""
 
 
 @cython.final
@@ -100,7 +105,11 @@ cdef class ThinkAnswer:
         return f"ThinkAnswer(thoughts={self.thoughts!r}, answer={self.answer!r}, truncated={self.truncated})"
 
 
-def think_answer(text, DelimiterTable table, bint starts_in_thought):
+make_slot(ThinkAnswer("sample", ""), b"thoughts")
+make_slot(ThinkAnswer("", "sample"), b"answer")
+
+
+cpdef think_answer(text, DelimiterTable table, bint starts_in_thought):
     cdef Splitter splitter = split(text, table, starts_in_thought)
     cdef ThinkAnswer result = ThinkAnswer.__new__(ThinkAnswer)
     result.thoughts, result.answer, result.truncated = thoughts_of(splitter), answer_of(splitter), splitter.truncated

@@ -1,0 +1,3 @@
+# What the compiled module calls and reads without going through Python.
+
+from ._json.readings cimport options_for
