@@ -15,7 +15,7 @@ from setuptools import Extension, setup
 PACKAGE = Path("fastparse")
 HEADERS = sorted(PACKAGE.rglob("*.h"))
 # Plain Python that runs on every call. Compiled as it stands, it saves up to a tenth of the time of a short reply.
-FACADE = ("_parse", "_reasoning", "_tags", "_json/answer", "_json/cues", "batch/replies")
+FACADE = ("_parse", "_reasoning", "_tags", "_json/answer", "_json/cues", "_json/strict", "batch/replies")
 DIRECTIVES = {"language_level": 3, "annotation_typing": False, "auto_pickle": False, "freethreading_compatible": True}
 SCANNER_DIRECTIVES = {"boundscheck": False, "wraparound": False, "cdivision": True}
 # Cython's support code, compiled once instead of into every module.

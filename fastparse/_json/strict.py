@@ -5,7 +5,7 @@ from .._scan.strict import valid_values
 
 def extract_all_jsons(text: str | None, /) -> list[str]:
     """Every outermost strictly valid object or array, verbatim and in order."""
-    return [] if text is None else valid_values(text)
+    return [] if text is None else valid_values(text, 0, False)
 
 
 def extract_json(text: str | None, /, *, start: int | None = None) -> str | None:
@@ -14,5 +14,7 @@ def extract_json(text: str | None, /, *, start: int | None = None) -> str | None
         raise ValueError(f"start must not be negative, but is {start}")
     if text is None:
         return None
-    values = valid_values(text) if start is None else valid_values(text, min(start, len(text)), only_first=True)
-    return max(values, key=len, default=None)
+    values = valid_values(text, min(start, len(text)) if start else 0, start is not None)
+    if len(values) > 1:
+        return max(values, key=len)
+    return values[0] if values else None

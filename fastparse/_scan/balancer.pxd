@@ -1,4 +1,6 @@
-from .text cimport char_t, is_digit
+from libc.stdint cimport uint32_t, uint64_t
+
+from .text cimport char_t, eight, is_digit
 
 cdef enum Balance:
     BALANCE_BROKEN
@@ -58,6 +60,6 @@ cdef inline bint spells(const char_t* s, Py_ssize_t at, Py_ssize_t n, const char
 
 cdef inline Py_ssize_t literal_end(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
     """The end of `true`, `false` or `null`; `at` if none is here."""
-    if spells(s, at, n, b"true") or spells(s, at, n, b"null"):
-        return at + 4
-    return at + 5 if spells(s, at, n, b"false") else at
+    cdef uint64_t chars = eight(s, at, n)  # the first is the lowest byte
+    cdef bint is_short = (<uint32_t>chars == 0x65757274U) | (<uint32_t>chars == 0x6C6C756EU)
+    return at + 4 * is_short + 5 * (chars & 0xFFFFFFFFFFULL == 0x65736C6166ULL)

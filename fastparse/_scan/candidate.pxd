@@ -48,4 +48,5 @@ cdef class JsonMatch:
 
 cdef JsonMatch match_of(object reply, Span span)
 cdef object decode(object text, Py_ssize_t start, object reply, Py_ssize_t offset)
+cdef int validate(object text, Span span) except -1
 cdef int too_deep(object reply, Py_ssize_t offset) except -1

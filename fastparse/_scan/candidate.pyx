@@ -22,11 +22,21 @@ cdef extern from "Python.h":
 
 cdef object scan_once = JSONDecoder().scan_once
 cdef object scan_with_controls = JSONDecoder(strict=False).scan_once
+cdef object scan_and_discard = JSONDecoder(object_hook=len).scan_once
+
+cdef enum:
+    WORTH_DISCARDING = 1 << 14
 
 
 cdef object decode(object text, Py_ssize_t start, object reply, Py_ssize_t offset):
     """The value at text[start], which stands for the one at reply[offset]."""
     return run(scan_once, text, start, reply, offset)
+
+
+cdef int validate(object text, Span span) except -1:
+    """Let the decoder judge a value that nobody wants. The objects of a long one are dropped as they are made."""
+    run(scan_and_discard if span.end - span.start > WORTH_DISCARDING else scan_once, text, span.start, text, span.start)
+    return 0
 
 
 cdef inline object run(object scanner, object text, Py_ssize_t start, object reply, Py_ssize_t offset):

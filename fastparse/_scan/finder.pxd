@@ -20,7 +20,7 @@ cdef class Finder:
     cdef bint repair
     cdef Walk first_walk  # made before the finder was; its end is 0 if there is none
     cdef Py_ssize_t first_start
-    cdef Py_ssize_t quiet_to  # no delimiter or bracket lies before this
+    cdef Py_ssize_t quiet_to  # no delimiter lies before this
     cdef Py_ssize_t earliest  # no candidate opens before this
     cdef Py_ssize_t position
     cdef Py_ssize_t reread

@@ -9,7 +9,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
-from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
+from .balancer cimport BALANCE_BROKEN, BALANCE_TOO_DEEP, BALANCE_VALID, Contents, Walk, walk
 from .candidate cimport MARKED, PROSE, Setting, decode, match_of, too_deep
 from .delimiters cimport DelimiterTable
 from .lookahead cimport TAIL_MORE_MEMBERS, TAIL_PROSE, tail_of
@@ -20,9 +20,9 @@ from .mending cimport (
 from .prefilter cimport locate_bracket, starts_structure
 from .quoting cimport is_quoted, restart_fences, restart_quotes
 from .repairer cimport mend, start_mending
-from .setting cimport first_opener, next_opener, setting_of
+from .setting cimport first_opener, json_fence_end, next_opener, setting_of
 from .sieve cimport sift_ahead
-from .splitter cimport PIECE_ANSWER, Splitter, split_if_needed
+from .splitter cimport PIECE_ANSWER, Splitter, only_answer, split_if_needed
 from .text cimport (
     FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, find_either, is_alnum,
     peek, skip_blanks, skip_space, skip_space_back, starts_line, width_of,
@@ -187,9 +187,9 @@ cdef inline int find_rest(Finder self, list found, const char_t* s) except -1:
     return 0
 
 
-cdef inline Py_ssize_t first_bracket(const char_t* s, Py_ssize_t n) noexcept:
-    """The bracket that the reply starts with, fenced or not; `n` if it starts with anything else."""
-    cdef Py_ssize_t at = skip_space(s, 0, n)
+cdef inline Py_ssize_t first_bracket(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept:
+    """The bracket that a text starts with, fenced or not; `n` if it starts with anything else."""
+    at = skip_space(s, at, n)
     if after_word(s, at, n, b"```"):
         at = skip_space(s, after_word(s, at + 3, n, b"json") or at + 3, n)
     return at if at < n and s[at] in (c'{', c'[') else n
@@ -214,7 +214,7 @@ cdef list find_all(Finder self, const char_t* s, Py_ssize_t n, DelimiterTable ta
     cdef Py_ssize_t at
     enter_piece(self, 0, n)
     # Delimiters inside a value are text, so a reply that is one value needs no splitting.
-    at = n if starts_in_thought else first_bracket(s, n)
+    at = n if starts_in_thought else first_bracket(s, 0, n)
     if at < n and next_opener(&self.scene, s, at) == at:
         try:
             first = read_candidate(self, s, at)
@@ -267,16 +267,24 @@ cdef list candidates_of(object text, DelimiterTable table, bint starts_in_though
     return find_all(finder, <const uint32_t*>data_of(text), n, table, starts_in_thought, reply)
 
 
+cdef inline bint is_all_there_is(Walk walked, const char_t* s, Py_ssize_t n, bint repair) noexcept:
+    return walked.balance == BALANCE_VALID and not (walked.has_latex and repair) and ends_reply(s, walked.end, n)
+
+
+cdef inline object as_asked(object text, Span span, bint as_match):
+    return match_of(text, span) if as_match else decode(text, span.start, text, span.start)
+
+
 cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table, bint repair, bint as_match):
-    cdef Py_ssize_t first, start = first_bracket(s, n), quiet_to = 0, earliest = 0
-    cdef Walk walked
-    walked.end = 0
+    """Most answers end with a valid value that nothing but prose and a fence comes before. They need no finder."""
+    cdef Py_ssize_t first, start = first_bracket(s, 0, n), quiet_to = 0, earliest = 0
+    cdef Splitter reply = None
+    cdef Span answer = Span(0, n)
+    cdef Walk walked = Walk(BALANCE_BROKEN, 0, Contents(False, False, False), False)
     if start < n:
         walked = walk(s, start, n)
-        if walked.balance == BALANCE_VALID and not (walked.has_latex and repair) and ends_reply(s, walked.end, n):
-            if as_match:
-                return match_of(text, Span(start, walked.end))
-            return decode(text, start, text, start)
+        if is_all_there_is(walked, s, n, repair):
+            return as_asked(text, Span(start, walked.end), as_match)
     else:
         quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
         first = skip_space(s, 0, n)
@@ -284,10 +292,20 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
             earliest = first_opener(s, quiet_to, n)
         if earliest == n:
             return ()
+        reply, quiet_to = split_if_needed(text, s, table, False, quiet_to), n
+        if reply is not None:
+            answer = only_answer(reply)
+        start = earliest if earliest > answer.start else first_opener(s, answer.start, answer.end)
+        if start < answer.end and (
+                json_fence_end(s, answer.start, start) or start == first_bracket(s, answer.start, answer.end)):
+            walked = walk(s, start, answer.end)
+            if is_all_there_is(walked, s, answer.end, repair) and walked.contents.has_member and (
+                    starts_structure(s, answer.start, start) or locate_bracket(text, start, answer.end) == start):
+                return as_asked(text, Span(start, walked.end), as_match)
     cdef Finder finder = new_finder(False, repair)
     finder.text, finder.first_walk, finder.first_start = text, walked, start
     finder.quiet_to, finder.earliest = quiet_to, earliest
-    cdef list found = find_all(finder, s, n, table, False, <Splitter>None)
+    cdef list found = find_all(finder, s, n, table, False, reply)
     cdef Candidate only = <Candidate>found[0] if len(found) == 1 else None
     if only is None or only.stage != STAGE_WHOLE or (only.edit_count and not repair):
         return tuple(found)

@@ -18,7 +18,7 @@ from .delimiters cimport DelimiterTable
 from .prefilter cimport locate_tag, starts_structure
 from .quoting cimport Quotes, is_quoted, restart_quotes
 from .slicing cimport slice_of
-from .splitter cimport PIECE_ANSWER, Splitter, split_if_needed
+from .splitter cimport Splitter, only_answer, split_if_needed
 from .tag_stack cimport TagStack, new_tag_stack, read_answer
 from .tag_syntax cimport TAG_CLOSER, TAG_OPENER, Key, Tag, key_of, read_tag, spells_name
 from .tag_tree cimport TagTree, build_tree, next_named
@@ -123,29 +123,25 @@ cdef list from_tree(TagTree tree, const Key* key, Yield wanted):
 
 cdef inline list elements_in(object text, const char_t* s, const Key* key, DelimiterTable table,
                              bint starts_in_thought, Splitter reply, Yield wanted):
-    cdef Py_ssize_t index = 0, top = 0, n = length_of(text)
-    cdef Span inside, piece = Span(0, n)
-    cdef FirstOpener first = first_opener(s, 0, n, key)
+    cdef Span inside, answer = Span(0, length_of(text))
+    cdef FirstOpener first = first_opener(s, 0, answer.end, key)
     if first.at != NOWHERE and reply is None and table is not None:
         reply = split_if_needed(text, s, table, starts_in_thought, 0)
     if first.at != NOWHERE and reply is not None:
-        while index < reply.count and reply.pieces[index].kind != PIECE_ANSWER:
-            index += 1
-        top = reply.pieces[index].start if index < reply.count else n
-        piece = Span(top, reply.pieces[index].end if index + 1 == reply.count else top)  # if it is the whole answer
-        if first.at < top:
-            first = first_opener(s, top, n, key)
+        answer = only_answer(reply)
+        if first.at < answer.start:
+            first = first_opener(s, answer.start, length_of(text), key)
     if first.at == NOWHERE:
         return []
     cdef bint can_start = reading_can_start(text, s, first)
-    if first.at < piece.end and (can_start or find(s, top, first.at, c'<') == first.at):
-        inside = lone_inside(s, first.at, piece, key)
+    if first.at < answer.end and (can_start or find(s, answer.start, first.at, c'<') == first.at):
+        inside = lone_inside(s, first.at, answer, key)
         if inside.start != NOWHERE and (
-                starts_structure(s, top, first.at) or locate_tag(text, first.at, piece.end) == first.at):
+                starts_structure(s, answer.start, first.at) or locate_tag(text, first.at, answer.end) == first.at):
             if wanted == EVERY_SPAN:
                 return [(inside.start, inside.end)]
             return [slice_of(text, trimmed_in(s, inside.start, inside.end))]
-    cdef Py_ssize_t start = first.at if can_start and first.at - top >= WORTH_SKIPPING else 0
+    cdef Py_ssize_t start = first.at if can_start and first.at - answer.start >= WORTH_SKIPPING else 0
     return from_tree(tree_with(text, key, start, reply), key, wanted)
 
 

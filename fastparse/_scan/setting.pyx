@@ -29,11 +29,6 @@ cdef enum:
     NEVER = 99  # better than any setting
 
 
-cdef inline bint ends_with(const char_t* s, Py_ssize_t floor, Py_ssize_t end, const char* word,
-                           Py_ssize_t length) noexcept nogil:
-    return end - length >= floor and after_word(s, end - length, end, word)
-
-
 cdef inline bint follows_json_fence(const char_t* s, Py_ssize_t floor, Py_ssize_t at) noexcept nogil:
     return ends_with(s, floor, skip_space_back(s, floor, at), b"```json", 7)
 
@@ -102,6 +97,10 @@ cdef inline bint ends_delimiter(uint32_t ch) noexcept nogil:
     return ch in (c'>', c']', c':', 0x25B7)
 
 
+cdef inline bint starts_delimiter(uint32_t ch) noexcept nogil:
+    return ch in (c'<', 0x25C1)
+
+
 cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
     """No bracket before this one could open a value, wherever the thoughts end."""
     cdef Scene scene
@@ -112,7 +111,8 @@ cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexc
     while at < n:
         before = skip_blanks_back(s, 0, at)
         scene.floor = before if before and ends_delimiter(s[before - 1]) else 0
-        if could_open(&scene, s, at) or follows_json_fence(s, 0, at):
+        if could_open(&scene, s, at) or follows_json_fence(s, 0, at) or (
+                starts_delimiter(peek(s, skip_space(s, at + 1, n), n))):
             break
         scanned_to(&scan, at)
         at = find_either(s, at + 1, n, c'{', c'[')
@@ -210,8 +210,8 @@ cdef inline int least_setting(const Scene* scene, const Surroundings* around, co
 
 
 cdef Setting setting_of(Scene* scene, const char_t* s, Span span, const Progress* read) noexcept nogil:
-    cdef Py_ssize_t floor = max(scene.piece.start, scene.floor), before = skip_space_back(s, floor, span.start)
-    if ends_with(s, floor, before, b"```json", 7) and peek(s, before - 8, scene.piece.end) == c'\n':
+    cdef Py_ssize_t before = json_fence_end(s, max(scene.piece.start, scene.floor), span.start)
+    if before:
         enter_fence(&scene.fences, before - 7, Span(before - 4, before))  # whatever came before, so skip reading it
         if read.contents.has_member:
             return MARKED

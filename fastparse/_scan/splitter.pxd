@@ -3,7 +3,7 @@ from libc.stdint cimport uint64_t
 
 from .delimiters cimport DelimiterTable, Needles
 from .quoting cimport Fences, Quotes
-from .text cimport Span, char_t
+from .text cimport Span, char_t, length_of
 
 cdef enum:
     FIRST_PIECES = 3
@@ -67,3 +67,13 @@ cdef Splitter new_splitter(DelimiterTable table, bint starts_in_thought)
 cdef Splitter split_if_needed(object text, const char_t* s, DelimiterTable table, bint starts_in_thought,
                               Py_ssize_t quiet_to)
 cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought)
+
+
+cdef inline Span only_answer(Splitter reply) noexcept:
+    """The answer if it is one piece, with no thought after it. Otherwise an empty span where the answer starts."""
+    cdef Py_ssize_t index
+    for index in range(reply.count):
+        if reply.pieces[index].kind == PIECE_ANSWER:
+            return Span(reply.pieces[index].start,
+                        reply.pieces[index].end if index + 1 == reply.count else reply.pieces[index].start)
+    return Span(length_of(reply.text), length_of(reply.text))

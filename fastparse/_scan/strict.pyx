@@ -7,7 +7,7 @@ once for each bracket that is open around it, and nesting is limited: O(n).
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .balancer cimport BALANCE_TOO_DEEP, BALANCE_VALID, Walk, walk
-from .candidate cimport decode, too_deep
+from .candidate cimport too_deep, validate
 from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .prefilter cimport locate_bracket, starts_structure
 from .slicing cimport slice_of
@@ -51,14 +51,14 @@ cdef list values_in(object text, const char_t* s, Py_ssize_t at, Py_ssize_t n, b
         if found.balance != BALANCE_VALID:
             at += 1
             continue
-        decode(text, at, text, at)
+        validate(text, Span(at, found.end))
         values.append(slice_of(text, Span(at, found.end)))
         at = structure_end = found.end
         if only_first:
             return values
 
 
-def valid_values(text, Py_ssize_t start=0, bint only_first=False):
+cpdef list valid_values(text, Py_ssize_t start, bint only_first):
     cdef Py_ssize_t n = checked_length(text)
     start = min(max(start, 0), n)
     if width_of(text) == 1:
