@@ -18,6 +18,7 @@
 #define FP_AVX2_TARGET
 #define FP_AVX512_TARGET
 #define FP_LIKELY(condition) (condition)
+#define fp_prefetch(at) ((void)0)
 FP_INLINE int fp_lowest_bit(uint64_t bits) {
     unsigned long index;
     if (_BitScanForward(&index, (unsigned long)bits)) return (int)index;
@@ -30,6 +31,7 @@ FP_INLINE int fp_lowest_bit(uint64_t bits) {
 #define FP_AVX2_TARGET __attribute__((target("avx2")))
 #define FP_AVX512_TARGET __attribute__((target("avx512f,avx512vl,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")))
 #define FP_LIKELY(condition) __builtin_expect(condition, 1)
+#define fp_prefetch(at) __builtin_prefetch(at)
 #define fp_lowest_bit(bits) __builtin_ctzll(bits)
 #endif
 
@@ -75,9 +77,8 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
 }
 
 /* The test of one vector, written once over each level's own operations. */
-#define FP_MATCHES(vector, result, load, equal, either, both, without)                                   \
-    vector v = load(at);                                                                                 \
-    result hits = equal(v, a);                                                                           \
+#define FP_MATCHES(vector, load, equal, either, both, without)                                           \
+    vector v = load(at), hits = equal(v, a);                                                             \
     if (mode == FP_PAIR) {                                                                               \
         v = load(at + width);                                                                            \
         return both(hits, either(equal(v, b), either(equal(v, c), equal(v, d))));                        \
@@ -86,6 +87,9 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
     if (mode >= FP_FOUR) hits = either(hits, either(equal(v, c), equal(v, d)));                          \
     if (FP_STOPS_AT_CONTROLS) hits = either(hits, equal(without(v, FP_BY_WIDTH(0x1f1f1f1f, 0x001f001f, 0x1f)), 0)); \
     return hits;
+
+/* A hint, which never faults. The processor's own guesses stop at the end of each page. */
+#define FP_PREFETCH(at) fp_prefetch((const char *)((uintptr_t)(at) + 2048))
 
 /* The loop of the levels without masks. It needs at < end and a text of at least one vector: the last load steps back.
  * A search that has come a long way goes on in aligned strides, which only ask whether they hold a hit. */
@@ -96,7 +100,10 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
     for (; at < last; at += bytes / width) {                                                  \
         if (at == far) {                                                                      \
             at -= (ptrdiff_t)((uintptr_t)FP_AT(at) % bytes) / width;                          \
-            while (at + 2 * bytes / width < last && !(stride_has_hit(FP_AT(at)))) at += 2 * bytes / width; \
+            while (at + 2 * bytes / width < last && !(stride_has_hit(FP_AT(at)))) {           \
+                FP_PREFETCH(FP_AT(at)), FP_PREFETCH(FP_AT(at) + bytes);                       \
+                at += 2 * bytes / width;                                                      \
+            }                                                                                 \
             far = 0;                                                                          \
         }                                                                                     \
         hits = hits_at(FP_AT(at));                                                            \
@@ -124,7 +131,7 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
 #define FP_WITHOUT_256(v, bits) _mm256_andnot_si256(_mm256_set1_epi32(bits), v)
 
 FP_INLINE __m128i fp_matches(const char *at, int width, FP_STOPS) {
-    FP_MATCHES(__m128i, __m128i, FP_LOAD_128, FP_EQUAL_128, _mm_or_si128, _mm_and_si128, FP_WITHOUT_128)
+    FP_MATCHES(__m128i, FP_LOAD_128, FP_EQUAL_128, _mm_or_si128, _mm_and_si128, FP_WITHOUT_128)
 }
 FP_INLINE uint64_t fp_hits(const char *at, int width, FP_STOPS) {
     return (uint32_t)_mm_movemask_epi8(fp_matches(at, width, FP_PASS_STOPS));
@@ -136,7 +143,7 @@ FP_INLINE uint64_t fp_eight_wide(const char *at, int width) {
     return (uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(v, v));
 }
 FP_AVX2_TARGET FP_INLINE __m256i fp_matches_avx2(const char *at, int width, FP_STOPS) {
-    FP_MATCHES(__m256i, __m256i, FP_LOAD_256, FP_EQUAL_256, _mm256_or_si256, _mm256_and_si256, FP_WITHOUT_256)
+    FP_MATCHES(__m256i, FP_LOAD_256, FP_EQUAL_256, _mm256_or_si256, _mm256_and_si256, FP_WITHOUT_256)
 }
 FP_AVX2_TARGET FP_INLINE uint64_t fp_hits_avx2(const char *at, int width, FP_STOPS) { /* 64 bytes */
     return (uint32_t)_mm256_movemask_epi8(fp_matches_avx2(at, width, FP_PASS_STOPS)) |
@@ -165,33 +172,39 @@ FP_AVX2_TARGET FP_INLINE uint64_t fp_sifted_avx2(const char *at, int width, cons
     FP_BY_WIDTH(_mm512_maskz_loadu_epi8(live, at), _mm512_maskz_loadu_epi16((__mmask32)(live), at), \
                 _mm512_maskz_loadu_epi32((__mmask16)(live), at))
 #define FP_LOAD_MASKED(at) FP_LOAD_LIVE(at, live)
-#define FP_EQUAL_512(v, ch)                                                   \
-    FP_BY_WIDTH(_mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8((char)(ch))),      \
-                _mm512_cmpeq_epi16_mask(v, _mm512_set1_epi16((short)(ch))),   \
-                _mm512_cmpeq_epi32_mask(v, _mm512_set1_epi32((int)(ch))))
 #define FP_WITHOUT_512(v, bits) _mm512_andnot_si512(_mm512_set1_epi32(bits), v)
-#define FP_OR(one, other) ((one) | (other))
-#define FP_AND(one, other) ((one) & (other))
+/* Here a character that matches becomes 0, since a comparison into a mask is slower than arithmetic. */
+#define FP_EQUAL_512(v, ch) \
+    _mm512_xor_si512(v, FP_BY_WIDTH(_mm512_set1_epi8((char)(ch)), _mm512_set1_epi16((short)(ch)), _mm512_set1_epi32((int)(ch))))
+#define FP_EITHER_512(v, w) FP_BY_WIDTH(_mm512_min_epu8(v, w), _mm512_min_epu16(v, w), _mm512_min_epu32(v, w))
+#define FP_MATCHES_512(at, live) fp_matches_avx512(FP_AT(at), live, width, FP_PASS_STOPS)
 
-/* A bit for each character. Only the `live` ones are read, and the rest count as NUL. */
-FP_AVX512_TARGET FP_INLINE uint64_t fp_hits_avx512(const char *at, uint64_t live, int width, FP_STOPS) {
-    FP_MATCHES(__m512i, uint64_t, FP_LOAD_MASKED, FP_EQUAL_512, FP_OR, FP_AND, FP_WITHOUT_512)
+/* Only the `live` characters are read, and the rest count as NUL. */
+FP_AVX512_TARGET FP_INLINE __m512i fp_matches_avx512(const char *at, uint64_t live, int width, FP_STOPS) {
+    FP_MATCHES(__m512i, FP_LOAD_MASKED, FP_EQUAL_512, FP_EITHER_512, _mm512_or_si512, FP_WITHOUT_512)
+}
+FP_AVX512_TARGET FP_INLINE uint64_t fp_zeros_avx512(__m512i v, int width) {
+    return FP_BY_WIDTH(_mm512_testn_epi8_mask(v, v), _mm512_testn_epi16_mask(v, v), _mm512_testn_epi32_mask(v, v));
 }
 FP_AVX512_TARGET FP_INLINE ptrdiff_t fp_find_avx512(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
     const ptrdiff_t lanes = 64 / width;
-    uint64_t hits, later;
+    uint64_t hits;
     while (end - at >= lanes) {
-        hits = fp_hits_avx512(FP_AT(at), FP_ALL, width, FP_PASS_STOPS);
+        hits = fp_zeros_avx512(FP_MATCHES_512(at, FP_ALL), width);
         if (hits) return at + fp_lowest_bit(hits);
         for (at += lanes - (ptrdiff_t)((uintptr_t)FP_AT(at) % 64 / width); end - at >= 2 * lanes; at += 2 * lanes) {
-            hits = fp_hits_avx512(FP_AT(at), FP_ALL, width, FP_PASS_STOPS);
-            later = fp_hits_avx512(FP_AT(at + lanes), FP_ALL, width, FP_PASS_STOPS);
-            if (hits | later) return at + (hits ? 0 : lanes) + fp_lowest_bit(hits ? hits : later);
+            __m512i first = FP_MATCHES_512(at, FP_ALL), both = FP_EITHER_512(first, FP_MATCHES_512(at + lanes, FP_ALL));
+            FP_PREFETCH(FP_AT(at)), FP_PREFETCH(FP_AT(at) + 64);
+            hits = fp_zeros_avx512(both, width);
+            if (hits) {
+                uint64_t early = fp_zeros_avx512(first, width);
+                return at + (early ? 0 : lanes) + fp_lowest_bit(early ? early : hits);
+            }
         }
     }
     if (at >= end) return end;
-    later = FP_ALL << (end - at);
-    return at + fp_lowest_bit(fp_hits_avx512(FP_AT(at), ~later, width, FP_PASS_STOPS) | later);
+    hits = FP_ALL << (end - at);
+    return at + fp_lowest_bit(fp_zeros_avx512(FP_MATCHES_512(at, ~hits), width) | hits);
 }
 
 /* 64 characters as bytes, of which 255 stands for any wider one. */
@@ -223,6 +236,7 @@ FP_AVX512_TARGET FP_INLINE uint64_t fp_sifted_avx512(__m512i v, const fp_sieve *
 }
 FP_AVX512_TARGET FP_INLINE int fp_stride_passes_avx512(const char *at, const fp_sieve *sieve) {
     __m512i one = FP_GROUPS_AT(at), other = FP_GROUPS_AT(at + 64), either = _mm512_or_si512(one, other);
+    FP_PREFETCH(at), FP_PREFETCH(at + 64);
     if (FP_LIKELY(!_mm512_test_epi8_mask(either, either))) return 0;
     return _mm512_test_epi8_mask(one, FP_LATER(FP_LOAD_512(at + 3), 3)) ||
            _mm512_test_epi8_mask(other, FP_LATER(FP_LOAD_512(at + 67), 3));
@@ -232,6 +246,7 @@ FP_AVX512_TARGET FP_INLINE ptrdiff_t fp_sift_avx512(const void *text, int width,
                                                     const fp_sieve *sieve) {
     uint64_t hits;
     while (end - at >= 64) {
+        for (int line = 0; line < width; line++) FP_PREFETCH(FP_AT(at) + 64 * line);
         hits = fp_sifted_avx512(fp_bytes_avx512(FP_AT(at), FP_ALL, width), sieve);
         if (hits) return at + fp_lowest_bit(hits);
         at += FP_WINDOWS;
@@ -355,7 +370,7 @@ FP_INLINE uint8x16_t fp_equal(uint8x16_t v, int width, uint32_t ch) {
 #define FP_WITHOUT(v, bits) vbicq_u8(v, vreinterpretq_u8_u32(vdupq_n_u32(bits)))
 
 FP_INLINE uint8x16_t fp_matches(const char *at, int width, FP_STOPS) {
-    FP_MATCHES(uint8x16_t, uint8x16_t, FP_LOAD, FP_EQUAL, vorrq_u8, vandq_u8, FP_WITHOUT)
+    FP_MATCHES(uint8x16_t, FP_LOAD, FP_EQUAL, vorrq_u8, vandq_u8, FP_WITHOUT)
 }
 FP_INLINE uint64_t fp_hits(const char *at, int width, FP_STOPS) {
     uint8x8_t narrowed = vshrn_n_u16(vreinterpretq_u16_u8(fp_matches(at, width, FP_PASS_STOPS)), 4);
