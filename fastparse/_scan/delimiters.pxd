@@ -34,6 +34,8 @@ cdef class DelimiterTable:
     cdef Sieve sieve_with_brackets
     cdef Needles all_anchors
     cdef uint64_t phrases
+    cdef uint32_t phrase_initials  # by five bits, which the two cases of an ASCII letter share
+    cdef Py_ssize_t longest_phrase
     cdef readonly frozenset tag_names
     cdef uint64_t tag_initials  # of those names, by six bits
 

@@ -106,6 +106,8 @@ cdef class DelimiterTable:
         if token.is_phrase and not is_alnum(token.chars[token.length - 1]):
             token.anchor = token.length - 1
             self.phrases |= <uint64_t>1 << index
+            self.phrase_initials |= <uint32_t>1 << token.chars[0] % 32
+            self.longest_phrase = max(self.longest_phrase, token.length)
         add_anchor(&self.all_anchors, token)
         add_to_sieve(&self.sieve, text, token.anchor)
         for place in range(PLACES):

@@ -302,24 +302,31 @@ cdef void follow_run(FinalRun* run, const char_t* s, Py_ssize_t stop, Py_ssize_t
             run.inside = NOWHERE
 
 
-cdef Py_ssize_t phrase_start(Splitter self, const char_t* s, Py_ssize_t end) noexcept:
-    """Where a phrase that matters here may have begun before `end`, since a phrase is found by its last character."""
-    cdef Py_ssize_t start, matched, earliest = end
+cdef bint starts_phrase(Splitter self, const char_t* s, Py_ssize_t start, Py_ssize_t end) noexcept:
+    """Whether s[start:end] is the beginning of a phrase that matters here."""
+    cdef Py_ssize_t matched
     cdef Token* token
     cdef uint64_t phrases = self.table.phrases
     while phrases:
         token = &self.table.tokens[lowest_bit(phrases)]
         phrases &= phrases - 1
-        if not (token.closes & (self.open | self.mentioned) or token.opens):
-            continue
-        for start in range(max(self.piece_start, self.settled, end - token.anchor), earliest):
+        if end - start <= token.anchor and (token.closes & (self.open | self.mentioned) or token.opens):
             matched = 0
             while start + matched < end and folded(s[start + matched]) == token.chars[matched]:
                 matched += 1
-            if start + matched == end and not (start and s[start - 1] < 128 and is_alnum(s[start - 1])):
-                earliest = start
-                break
-    return earliest
+            if start + matched == end:
+                return True
+    return False
+
+
+cdef inline Py_ssize_t phrase_start(Splitter self, const char_t* s, Py_ssize_t end) noexcept:
+    """Where such a phrase may have begun before `end`, since a phrase is found by its last character."""
+    cdef Py_ssize_t start
+    for start in range(max(self.piece_start, self.settled, end - self.table.longest_phrase), end):
+        if (s[start] > 127 or self.table.phrase_initials >> s[start] % 32 & 1) and not (
+                start and s[start - 1] < 128 and is_alnum(s[start - 1])) and starts_phrase(self, s, start, end):
+            return start
+    return end
 
 
 cdef inline int settle(Splitter self, const char_t* s, Py_ssize_t n) noexcept:

@@ -6,14 +6,14 @@ left. That rereading is capped at a multiple of the text's length.
 """
 
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from .._scan.delimiters cimport DelimiterTable
 from .._scan.splitter cimport PIECE_ANSWER, PIECE_BEFORE_EXTRA_CLOSER, PIECE_THOUGHT, Piece, Splitter, new_splitter
 from .._scan.tag_stack cimport TagStack, new_tag_stack
 from .._scan.text cimport (
-    FREE_REREADING, REREADS, PyUnicode_New, Span, char_at, checked_length, data_of, length_of, substring, trimmed,
+    FREE_REREADING, REREADS, PyUnicode_New, Span, char_t, checked_length, data_of, length_of, substring, trimmed,
     widest_of, width_of,
 )
 from .events cimport worth_retrying
@@ -24,18 +24,26 @@ from .text_follower cimport TextFollower
 
 from ..errors import LimitError
 
-cdef extern from "Python.h":
-    void PyUnicode_WRITE(int width, void* data, Py_ssize_t index, uint32_t ch)
+
+cdef inline void widen(char_t* to, object source, Py_ssize_t count) noexcept:
+    cdef Py_ssize_t index
+    cdef const void* narrow = data_of(source)
+    if width_of(source) == 1:
+        for index in range(count):
+            to[index] = (<const uint8_t*>narrow)[index]
+    else:
+        for index in range(count):
+            to[index] = <char_t>(<const uint16_t*>narrow)[index]
 
 
 cdef inline void copy_into(object target, Py_ssize_t at, object source, Py_ssize_t count) noexcept:
     cdef int width = width_of(target)
-    cdef Py_ssize_t index
     if width == width_of(source):
         memcpy(<char*>data_of(target) + at * width, data_of(source), count * width)
+    elif width == 2:
+        widen(<uint16_t*>data_of(target) + at, source, count)
     else:
-        for index in range(count):
-            PyUnicode_WRITE(width, data_of(target), at + index, char_at(source, index))
+        widen(<uint32_t*>data_of(target) + at, source, count)
 
 
 cdef class Driver:
@@ -76,7 +84,8 @@ cdef class Driver:
         finally:
             self.is_busy = False
 
-    cdef int enter(self) except -1:
+    @cython.final
+    cdef inline int enter(self) except -1:
         cdef bint was_busy
         with cython.critical_section(self):
             was_busy = self.is_busy
@@ -85,6 +94,7 @@ cdef class Driver:
             raise RuntimeError("a Stream cannot be used by two threads at once")
         return 0
 
+    @cython.final
     cdef int append(self, object chunk) except -1:
         cdef Py_ssize_t count = checked_length(chunk), n = self.n + count
         cdef uint32_t widest = max(widest_of(chunk), widest_of(self.text))
@@ -110,6 +120,7 @@ cdef class Driver:
             raise LimitError("the stream holds too many closing delimiters that nothing opened")
         return 0
 
+    @cython.final
     cdef int follow_tags(self, list events, Span piece, bint is_complete) except -1:
         cdef TagFollower follower
         if not self.names or not (is_complete or worth_retrying(self.stack.position, &self.last_tag_scan, piece.end)):
@@ -146,6 +157,7 @@ cdef class Driver:
         self.text_follower.send_thought(events, self.text, span)
         return True
 
+    @cython.final
     cdef list advance(self):
         cdef list events = []
         cdef Splitter splitter = self.splitter
@@ -176,6 +188,7 @@ cdef class Driver:
             follower.follow(events, self.stack, self.stack.position, True)
         return 0
 
+    @cython.final
     cdef list take(self, object chunk, bint is_last):
         self.enter()
         try:
@@ -201,6 +214,7 @@ cdef class Driver:
     def _text(self):
         return substring(self.text, 0, self.n) if self.n else ""
 
+    @cython.final
     cdef object read_json(self, bint as_snapshot):
         cdef GrowingValue shown
         self.enter()
@@ -219,6 +233,7 @@ cdef class Driver:
         finally:
             self.is_busy = False
 
+    @cython.final
     cdef inline void show(self, GrowingValue value) noexcept:
         if value is not self.last_shown:
             if self.last_shown is not None:

@@ -5,6 +5,7 @@ cimport cython
 
 @cython.final
 @cython.no_gc
+@cython.freelist(4)
 cdef class Event:
     """`kind` is thought, answer, reclassify, tag_start, tag_text or tag_end."""
 

@@ -20,10 +20,19 @@ cdef extern from "Python.h":
 
 cdef object scan_once = JSONDecoder().scan_once
 
+cdef enum:
+    CHEAP_TO_COPY = 400
+
 
 cdef inline int store(GrowingValue self, object value) except -1:
     cdef Py_ssize_t last = len(self.open) - 1
-    self.open[last][self.slots[last]] = value
+    container = self.open[last]
+    if isinstance(container, dict):
+        (<dict>container)[self.slots[last]] = value
+    elif self.slots[last] >= len(container):
+        raise RuntimeError("stream.json was changed while it was growing; change a snapshot instead")
+    else:
+        container[self.slots[last]] = value
     return 0
 
 
@@ -40,33 +49,38 @@ cdef int add(GrowingValue self, object value) except -1:
     return 0
 
 
-cdef int extend_string(GrowingValue self, str part) except -1:
+cdef int extend_in_place(GrowingValue self, str part) except -1:
+    """Appending is done in place only to a string that has no other owner."""
+    if not self.expects_key:
+        store(self, "")
     cdef PyObject* string = <PyObject*>self.string
-    # Appending is done in place only to a string that has no other owner.
     Py_INCREF(self.string)
     self.string = ""
-    if not self.expects_key:
-        try:
-            store(self, "")
-        except IndexError:
-            Py_DECREF(<object>string)
-            raise RuntimeError("stream.json was changed while it was growing; change a snapshot instead") from None
     PyUnicode_Append(&string, part)
     if string == NULL:
         raise MemoryError
     self.string = <object>string
     Py_DECREF(self.string)
+    return 0
+
+
+cdef inline int extend_string(GrowingValue self, str part) except -1:
+    if length_of(self.string) < CHEAP_TO_COPY:
+        self.string = <str>self.string + part
+    else:
+        extend_in_place(self, part)
     return 0 if self.expects_key else store(self, self.string)
 
 
 cdef Py_ssize_t read_string(GrowingValue self, str json, Py_ssize_t start) except -1:
     cdef Py_ssize_t at = start, n = length_of(json)
+    cdef uint32_t ch
     cdef bint has_escape = False
-    while at < n and char_at(json, at) != c'"':
-        has_escape |= char_at(json, at) == c'\\'
-        at += 1 + (char_at(json, at) == c'\\')
+    while at < n and (ch := char_at(json, at)) != c'"':
+        has_escape |= ch == c'\\'
+        at += 1 + (ch == c'\\')
     if at > start:
-        part = substring(json, start, min(at, n))
+        part = json if at - start == n else substring(json, start, min(at, n))
         extend_string(self, scanstring(part + '"', 0)[0] if has_escape else part)
     if at < n:
         if self.expects_key:

@@ -15,9 +15,11 @@ from .._scan.mending cimport (
 )
 from .._scan.repairer cimport mend, start_mending
 from .._scan.setting cimport setting_of
-from .._scan.slicing cimport narrowed
-from .._scan.text cimport NOWHERE, Span, char_t, data_of, is_space, substring, width_of
+from .._scan.slicing cimport narrowed, slice_of
+from .._scan.text cimport NOWHERE, Span, char_t, choose_vector_level, data_of, is_space, width_of
 from .events cimport worth_retrying
+
+choose_vector_level()
 
 cdef enum:
     OPENER_LOOKAHEAD = 8
@@ -61,7 +63,7 @@ cdef int build(JsonFollower self, const char_t* s) except -1:
         self.shown.read(narrowed(
             edited(self.finder.text, self.built_to, end, m.edits + self.built_edits, edits - self.built_edits)))
     elif end > self.built_to:
-        self.shown.read(substring(self.finder.text, self.built_to, end))
+        self.shown.read(slice_of(self.finder.text, Span(self.built_to, end)))
     self.built_to, self.built_edits = end, edits
     return 0
 

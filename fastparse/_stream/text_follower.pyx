@@ -5,9 +5,12 @@ White space is held until a word follows it. Each character is read once.
 
 cimport cython
 
-from .._scan.text cimport NOWHERE, Span, find_in, substring, trimmed
+from .._scan.slicing cimport slice_of
+from .._scan.text cimport NOWHERE, Span, choose_vector_level, find_in, substring, trimmed
 from .._scan.think_answer cimport answer_start, indentation_start, joint
 from .events cimport new_event
+
+choose_vector_level()
 
 
 cdef inline bint read_on(Sent* sent, object text, Span piece) noexcept:
@@ -22,7 +25,7 @@ cdef inline bint read_on(Sent* sent, object text, Span piece) noexcept:
 
 
 cdef inline int send(list events, str kind, Sent* sent, object text, str lead) except -1:
-    part = substring(text, max(sent.sent_to, sent.visible.start), sent.visible.end)
+    part = slice_of(text, Span(max(sent.sent_to, sent.visible.start), sent.visible.end))
     events.append(new_event(kind, lead + part if lead else part))
     sent.sent_to = sent.visible.end
     return 0
