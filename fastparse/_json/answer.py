@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _NO_JSON = (
-    "the reply holds no JSON outside its thoughts; numbers in brackets within a sentence count only with type=list"
+    "the reply holds no JSON outside its thoughts; numbers in brackets within a sentence count only with type=list",
 )
 
 
@@ -23,7 +23,7 @@ def _value_of(outcome: Any) -> Any:
         return outcome
     if isinstance(outcome, JsonMatch):
         return outcome.value
-    raise NoJsonError(_NO_JSON) if outcome is None else outcome
+    raise NoJsonError(*_NO_JSON) if outcome is None else outcome
 
 
 def find_json(
@@ -90,10 +90,7 @@ def parse_json(
     was cut off, and `pick` settles a tie between several values.
     """
     options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
-    outcome = outcome_in(text, options, False)
-    if outcome is None:
-        raise NoJsonError(_NO_JSON)  # here, since each frame makes an error cost more
-    return outcome if isinstance(outcome, (dict, list)) else _value_of(outcome)
+    return _value_of(outcome_in(text, options, False))
 
 
 def find_all_json(

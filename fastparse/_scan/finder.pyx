@@ -33,6 +33,9 @@ from .places import place
 
 choose_vector_level()
 
+cdef enum:
+    CACHED_BYTES = 1 << 14  # in a longer text it pays to look for brackets and delimiters in one pass
+
 
 cdef Py_ssize_t broken_end(Finder self, const char_t* s, Py_ssize_t start, Py_ssize_t n) noexcept:
     """Where a value that cannot be read most likely ends: at its balancing bracket, a fence or the end.
@@ -286,7 +289,8 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
         if is_all_there_is(walked, s, n, repair):
             return as_asked(text, Span(start, walked.end), as_match)
     else:
-        quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
+        if n * <Py_ssize_t>sizeof(char_t) > CACHED_BYTES:
+            quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
         first = skip_space(s, 0, n)
         if quiet_to > first or peek(s, first, n) != c'<':  # else it is mostly thoughts, which splitting skips sooner
             earliest = first_opener(s, quiet_to, n)
