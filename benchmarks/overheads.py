@@ -6,12 +6,13 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from time import perf_counter
 from timeit import repeat
 
 import fastparse
 from benchmarks.writing import Writer, fence
 
-ROUNDS = 15
+ROUNDS = 31
 CALLS = 100  # shared among the threads
 STARTS = {
     "a bare interpreter": ["-c", "pass"],
@@ -24,10 +25,9 @@ REPLY = b"<think>Short.</think><answer>{'a': 1}</answer>"
 
 
 def start_up_seconds(arguments: list[str]) -> float:
-    def start() -> None:
-        subprocess.run([sys.executable, *arguments], input=REPLY, stdout=subprocess.DEVNULL, check=True)
-
-    return min(repeat(start, number=1, repeat=ROUNDS))
+    began = perf_counter()
+    subprocess.run([sys.executable, *arguments], input=REPLY, stdout=subprocess.DEVNULL, check=True)
+    return perf_counter() - began
 
 
 def seconds_on(threads: int, function: Callable[[str], object], text: str) -> float:
@@ -41,8 +41,9 @@ def seconds_on(threads: int, function: Callable[[str], object], text: str) -> fl
 
 def main() -> None:
     compileall.compile_dir(Path(fastparse.__file__).parent, quiet=1)  # as pip does when it installs
-    for name, arguments in STARTS.items():
-        print(f"{name}: {start_up_seconds(arguments) * 1e3:.1f} ms")
+    rounds = [[start_up_seconds(arguments) for arguments in STARTS.values()] for _ in range(ROUNDS)]  # in turns
+    for name, *seconds in zip(STARTS, *rounds, strict=True):
+        print(f"{name}: {min(seconds) * 1e3:.1f} ms")
     writer, size = Writer("threads", 1), 1_000_000
     scans = {
         "parse_json after maths": (fastparse.parse_json, writer.maths(size) + "\n" + fence("json", '{"a": 1}')),

@@ -6,8 +6,6 @@ from .._scan.text cimport char_at, substring
 from .echoes cimport Identities, echoes_prompt, field_names, is_blank_form
 from .readings cimport Options, Reading, answer_elements, candidates_in, outcome_of, readings_of
 
-from bisect import bisect_left
-
 from .._scan.places import place
 from ..errors import AmbiguousError
 from . import cues
@@ -67,6 +65,8 @@ cdef list without_misfits(list readings, object text, Options options):
 
 cdef int mark_answer_elements(list readings, list elements) except -1:
     cdef Reading reading
+    from bisect import bisect_left  # few replies need it
+
     starts = [reading.start for reading in readings]
     for start, end in elements:
         inside = readings[bisect_left(starts, start):bisect_left(starts, end)]

@@ -44,19 +44,30 @@ cdef class Options:
         return options_for, self.settings
 
 
-cdef object remembered = lru_cache(maxsize=256)(Options)
-cdef Options DEFAULT_OPTIONS = Options(None, False, None, True, False, None)
+cdef object usual_with(wanted):
+    return Options(None, False, wanted, True, False, None)
 
 
-cpdef Options options_for(delimiters, bint starts_in_thought, wanted, bint repair, bint partial, pick):
-    if delimiters is None and wanted is None and pick is None and repair and not (starts_in_thought or partial):
-        return DEFAULT_OPTIONS
-    settings = (None if delimiters is None else frozen(delimiters), starts_in_thought, wanted, repair, partial, pick)
+cdef object remembered = lru_cache(maxsize=256)(Options), remembered_by_type = lru_cache(maxsize=256)(usual_with)
+cdef Options DEFAULT_OPTIONS = usual_with(None)
+
+
+cdef Options unusual_options(tuple settings):
     try:
         hash(settings)
     except TypeError:
         return Options(*settings)
     return remembered(*settings)
+
+
+cpdef Options options_for(delimiters, bint starts_in_thought, wanted, bint repair, bint partial, pick):
+    if delimiters is None and pick is None and repair and not (starts_in_thought or partial):
+        if wanted is None:
+            return DEFAULT_OPTIONS
+        if isinstance(wanted, type):
+            return remembered_by_type(wanted)
+    return unusual_options((
+        None if delimiters is None else frozen(delimiters), starts_in_thought, wanted, repair, partial, pick))
 
 
 @cython.final

@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .sieve cimport GROUPS, REACH, SLOTS, WINDOW, add_by_anchor, add_by_window, add_word, allows, byte_or_any
+from .sieve cimport GROUPS, REACH, WINDOW, Slots, add_by_anchor, add_by_window, add_word, byte_or_any, slots_of
 from .text cimport char_at, eight, in_lower_case, is_alnum
 
 cdef tuple USUAL_STARTS = ("</", "<|", "<t")
@@ -94,7 +94,7 @@ cdef class DelimiterTable:
     cdef add(self, int index, str text):
         cdef Token* token = &self.tokens[index]
         cdef Py_ssize_t at, place
-        cdef int slot
+        cdef Slots slots
         token.length = len(text)
         token.chars = <uint32_t*>PyMem_Malloc(token.length * sizeof(uint32_t))
         if token.chars == NULL:
@@ -111,6 +111,8 @@ cdef class DelimiterTable:
         add_anchor(&self.all_anchors, token)
         add_to_sieve(&self.sieve, text, token.anchor)
         for place in range(PLACES):
-            ch = byte_or_any(text, token.anchor - 1 + place)
-            for slot in range(SLOTS):  # slot 0 stands for what lies outside the text
-                self.fits[place][slot] |= <uint64_t>(not slot or allows(ch, slot)) << index
+            self.fits[place][0] |= <uint64_t>1 << index  # which stands for what lies outside the text
+            slots = slots_of(byte_or_any(text, token.anchor - 1 + place))
+            while slots.start < slots.end:
+                self.fits[place][slots.start] |= <uint64_t>1 << index
+                slots.start += slots.step

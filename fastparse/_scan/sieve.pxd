@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from .text cimport char_at, char_t, folded, is_alnum, length_of
+from .text cimport char_at, char_t, is_alnum, length_of
 
 cdef enum:
     WINDOW = 5  # the characters from one before a word's anchor to three after it
@@ -10,6 +10,11 @@ cdef enum:
     GROUPS = 8
     ANY = 0x110000
     WIDE = 255  # a wider character, where text is read as bytes
+
+cdef struct Slots:
+    int start
+    int end
+    int step
 
 cdef extern from "simd.h" nogil:
     enum:
@@ -44,32 +49,33 @@ cdef inline uint32_t byte_or_any(str word, Py_ssize_t at) noexcept:
     return ch if ch == ANY else min(ch, <uint32_t>WIDE)
 
 
-cdef inline bint allows(uint32_t ch, uint32_t slot) noexcept:
-    """Whether a character with these low bits can be a form of `ch`."""
-    return ch == ANY or (folded(slot) if ch < 128 else slot) == ch % SLOTS
+cdef inline Slots slots_of(uint32_t ch) noexcept:
+    """The low bits that a form of `ch` can have: a letter has two cases."""
+    if ch == ANY:
+        return Slots(0, SLOTS, 1)
+    return Slots(ch - 32, ch + 1, 32) if c'a' <= ch <= c'z' else Slots(ch % SLOTS, ch % SLOTS + 1, 1)
+
+
+cdef inline void allow(uint8_t* table, int size, uint32_t ch, int group) noexcept:
+    cdef Slots slots = slots_of(ch)
+    while slots.start < slots.end:
+        table[slots.start % size] |= 1 << group
+        slots.start += slots.step
 
 
 cdef inline void add_by_anchor(Sieve* sieve, str word, Py_ssize_t anchor, int group) noexcept:
     """For AVX2. Words that share a group let mixtures of their characters through. The caller sets `anchors`."""
-    cdef uint32_t ch
-    cdef int place, slot
+    cdef int place
     for place in range(WINDOW):
-        ch = char_or_any(word, anchor - 1 + place)
-        for slot in range(SLOTS):
-            sieve.by_nibble[place][slot % 16] |= allows(ch, slot) << group
+        allow(sieve.by_nibble[place], 16, char_or_any(word, anchor - 1 + place), group)
 
 
 cdef inline void add_by_window(Sieve* sieve, str word, Py_ssize_t start, int group) noexcept:
     """The same for AVX-512, which knows a word by the four characters from `start`."""
-    cdef uint32_t ch
-    cdef int place, slot
-    for place in range(4):
-        ch = byte_or_any(word, start + place)
-        for slot in range(SLOTS):
-            if place:
-                sieve.later[place - 1][slot % 64] |= allows(ch, slot) << group
-            else:
-                sieve.first[slot] |= allows(ch, slot) << group
+    cdef int place
+    allow(sieve.first, SLOTS, byte_or_any(word, start), group)
+    for place in range(3):
+        allow(sieve.later[place], 64, byte_or_any(word, start + 1 + place), group)
 
 
 cdef inline void add_word(Sieve* sieve, str word, int group) noexcept:
