@@ -16,7 +16,7 @@ from fastparse.batch.options import PARSER_OPTIONS, Options
 __all__ = ["parse_column", "result_type"]
 
 FIELDS = ("thoughts", "answer", "json", "repairs", "truncated", "tags", "error")
-SLICE_ROWS = 2048  # how many replies are Python objects at once
+SLICE_ROWS = 256  # how many replies are Python objects at once: few enough to stay in the processor's cache
 TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
 
 
