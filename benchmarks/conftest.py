@@ -27,18 +27,19 @@ def seconds_spent() -> Counter[Turn]:
 
 
 @pytest.fixture
-def take_turn(request: pytest.FixtureRequest, benchmark, seconds_spent) -> Callable[[Turn, list[Reply]], None]:
-    """Time one contestant over all the replies once, and pass the result to the report."""
+def take_turn(request: pytest.FixtureRequest, benchmark, seconds_spent) -> Callable[..., None]:
+    """Time one contestant over all the replies, and pass its fastest round to the report."""
 
-    def take(turn: Turn, replies: list[Reply]) -> None:
+    def take(turn: Turn, replies: list[Reply], rounds: int = 1) -> None:
         race, contestant = turn
         if seconds_spent[turn] > SECONDS_PER_CONTESTANT:
             pytest.skip("this contestant has used its time")
         benchmark.group = str(race)
-        errors = benchmark.pedantic(run_round, setup=lambda: (prepare_round(contestant, replies), {}))
-        seconds = benchmark.stats["min"]
-        seconds_spent[turn] += seconds
-        lap = Lap(race, contestant, len(replies), seconds / len(replies), errors)
+        if not 0 < seconds_spent[turn] < SECONDS_PER_CONTESTANT / 3:  # it is slow, or may be
+            rounds = 1
+        errors = benchmark.pedantic(run_round, setup=lambda: (prepare_round(contestant, replies), {}), rounds=rounds)
+        seconds_spent[turn] += benchmark.stats["total"]
+        lap = Lap(race, contestant, len(replies), benchmark.stats["min"] / len(replies), errors)
         request.node.user_properties.append(("lap", lap))
 
     return take

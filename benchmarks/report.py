@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
+from statistics import median
 
 import pytest
 from pytest_benchmark.plugin import pytest_benchmark_generate_machine_info
@@ -21,22 +22,25 @@ PACKAGES = (
 
 
 class Standings:
-    """Each contestant's best lap in one race."""
+    """Each contestant's laps in one race. Its fastest one counts."""
 
     def __init__(self) -> None:
-        self.best: dict[Contestant, Lap] = {}
-
-    def add(self, lap: Lap) -> None:
-        self.best[lap.contestant] = min(self.best.get(lap.contestant, lap), lap, key=pace)
+        self.laps: dict[Contestant, list[Lap]] = defaultdict(list)
 
     def ranked(self, role: str) -> list[Lap]:
-        return sorted((lap for lap in self.best.values() if lap.contestant.role == role), key=pace)
+        best = (min(laps, key=pace) for contestant, laps in self.laps.items() if contestant.role == role)
+        return sorted(best, key=pace)
 
     def fastest(self, role: str) -> Lap | None:
         return next(iter(self.ranked(role)), None)
 
     def ratio(self, lap: Lap) -> str:
         return f"{rounded(pace(lap) / pace(self.fastest('ours')))}×"
+
+    def usual_ratio(self, contestant: Contestant) -> float:
+        """Turn by turn, since one short lap may fall in the host's only quiet moment."""
+        ours = self.laps[self.fastest("ours").contestant]
+        return median(pace(theirs) / pace(lap) for theirs, lap in zip(self.laps[contestant], ours, strict=False))
 
 
 class Report:
@@ -54,7 +58,7 @@ class Report:
         if report.when == "call":
             recorded = dict(report.user_properties)
             if lap := recorded.get("lap"):
-                self.races[lap.race].add(lap)
+                self.races[lap.race].laps[lap.contestant].append(lap)
             if row := recorded.get("growth"):
                 self.growths.append(row)
 
@@ -102,13 +106,13 @@ def grid_blocks(cells: dict[grid.Cell, Standings]) -> Iterator[str]:
 
 
 def beside_fastest_peer(standings: Standings) -> str:
-    peer = standings.fastest("peer")
-    comparison = f"**{standings.ratio(peer)}** {peer.contestant.name}" if peer else "no peer is right"
+    peer = min((peer for peer in standings.laps if peer.role == "peer"), key=standings.usual_ratio, default=None)
+    comparison = f"**{rounded(standings.usual_ratio(peer))}×** {peer.name}" if peer else "no peer is right"
     return f"{duration(pace(standings.fastest('ours')))}, {comparison}"
 
 
 def beside(reference: Contestant, standings: Standings) -> str:
-    return standings.ratio(standings.best[reference]) if reference in standings.best else "–"
+    return f"{rounded(standings.usual_ratio(reference))}×" if reference in standings.laps else "–"
 
 
 def matrix(entries: dict[grid.Cell, str]) -> str:

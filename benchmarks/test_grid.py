@@ -7,6 +7,7 @@ from benchmarks.isolation import NoResultError, isolated
 from benchmarks.race import Contestant, schedule
 
 SECONDS_TO_QUALIFY = 2
+ROUNDS_PER_TURN = 3  # a round can be as short as 15 µs, and the first mostly times how pytest left the caches
 
 questions_of = lru_cache(maxsize=1)(Cell.questions)  # the turns of one cell are consecutive
 
@@ -36,4 +37,4 @@ def fault_of(cell: Cell, contestant: Contestant) -> str | None:
 def test_speed(turn, take_turn):
     if fault := fault_of(*turn):
         (pytest.fail if turn.contestant.role == "ours" else pytest.skip)(fault)
-    take_turn(turn, [reply for reply, _ in questions_of(turn.race)])
+    take_turn(turn, [reply for reply, _ in questions_of(turn.race)], ROUNDS_PER_TURN)
