@@ -12,7 +12,7 @@ from typing import get_type_hints
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import WIDTHS, any_reply
+from samples import JSON_FRAGMENTS, TAG_FRAGMENTS, THINK_FRAGMENTS, WIDTHS, any_reply, soup
 
 import fastparse
 from fastparse._delimiters import DIALECTS
@@ -116,6 +116,32 @@ def test_the_sieve_passes_over_no_delimiter(dialect, character):
         assert fastparse.parse_json(reply) == [2]
 
 
+@pytest.mark.parametrize("character", ["<", ":", *WIDTHS])
+@pytest.mark.parametrize("closer", ["#", "⟧", "«»", "FIN", "Fin:", "<|a:b:c:d|>", "</très:é>", "终止。"])
+def test_the_sieve_knows_any_closer_up_to_the_last_character(closer, character):
+    delimiters = [("[[", closer), ("((", "))")]
+    for length in [*range(1, 140), *range(380, 520)]:
+        run = character * length + " ."
+        expected = fastparse.ThinkAnswer(run, "", truncated=False)
+        assert fastparse.extract_think_answer(run + closer, delimiters=delimiters, starts_in_thought=True) == expected
+
+
+@given(soup(THINK_FRAGMENTS, TAG_FRAGMENTS, JSON_FRAGMENTS, max_size=8), st.data())
+def test_a_sole_value_is_the_one_that_the_finder_gives(before, data):
+    """`find_json` takes a short cut for the usual layouts, and `parse` never does."""
+    opener = data.draw(st.sampled_from(["", "\n```json\n", "```json", "```\n", "</think>\n```json\n", "</think>"]))
+    value = data.draw(st.sampled_from(['{"a": 1}', '[{"a": "<think>"}]', "[1]", '{"a": "\\frac"}', "{a: 1}", "["]))
+    text = before + opener + value + data.draw(st.sampled_from(["", "\n```", "\n```\n[2]", "◁think▷", "\n</think>"]))
+
+    def outcome(read):
+        try:
+            return read()
+        except fastparse.ParseError as error:
+            return type(error), str(error)
+
+    assert outcome(lambda: fastparse.find_json(text)) == outcome(lambda: fastparse.parse(text).json)
+
+
 @pytest.mark.parametrize("dialect", DIALECTS, ids=lambda dialect: dialect.openers[0])
 @pytest.mark.parametrize("gap", ["", " "])
 def test_numbers_just_after_any_closer_are_the_answer(dialect, gap):
@@ -151,6 +177,11 @@ def test_lower_vector_levels(level):
 @pytest.mark.parametrize("function", [fastparse.parse, fastparse.parse_json, fastparse.extract_tags])
 def test_annotations_resolve(function):
     assert get_type_hints(function)["text"] is str
+
+
+def test_results_are_read_only():
+    with pytest.raises(AttributeError):
+        fastparse.extract_think_answer(REPLY).answer = "other"
 
 
 def test_a_small_match_does_not_keep_its_reply_alive():

@@ -99,7 +99,7 @@ def test_malformed_delimiters_are_refused(delimiters):
 
 
 @pytest.mark.parametrize("wide", ["x", "é", "界", "🙂"])
-@pytest.mark.parametrize("length", [63, 64, 511, 512, 1100])
+@pytest.mark.parametrize("length", [1, 2, 15, 16, 17, 31, 32, 33, 63, 64, 511, 512, 1100])
 def test_parts_have_their_own_width(wide, length):
     """Strings of different widths never compare equal."""
     thoughts = "a" * (length - 1) + wide

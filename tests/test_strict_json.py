@@ -57,6 +57,8 @@ def test_limits():
         extract_json("[" * 40_000)
     with pytest.raises(LimitError, match="integer of more than"):
         extract_json("[" + "1" * 5000 + "]")
+    with pytest.raises(LimitError, match="integer of more than"):
+        extract_json('{"a": {"b": ' + "1" * 50_000 + "}}")
 
 
 def test_output_parser():

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
-from samples import TAG_FRAGMENTS, soup
+from hypothesis import strategies as st
+from samples import TAG_FRAGMENTS, WIDTHS, soup
 
 from fastparse import FuzzyXMLParser, LimitError, extract_tags, parse, parse_tags
 
@@ -195,11 +196,30 @@ def test_markup_far_above_an_element_still_counts(before, after, expected):
     assert extract_tags(f"{before}\n{FAR}{after}", "a") == expected
 
 
+def insides_in_tree(nodes, name):
+    roots = [node for node in nodes if node.tag_name]
+    named = [node for root in roots for node in [root] * (root.tag_name.lower() == name) + root.find_all(name)]
+    return [visible(node.inner) for node in named]
+
+
 @given(soup(TAG_FRAGMENTS), soup(TAG_FRAGMENTS))
 def test_extract_tags_finds_what_the_tree_holds(before, after):
     text = f"{before.replace('<a', '<b').replace('<A', '<b')}\n{FAR}<a>{after}"
-    roots = [node for node in parse_tags(text) if node.tag_name]
-    named = [node for root in roots for node in [root] * (root.tag_name.lower() == "a") + root.find_all("a")]
-    assert [visible(inside) for inside in extract_tags(text, "a", include_thoughts=True)] == [
-        visible(node.inner) for node in named
-    ]
+    found = extract_tags(text, "a", include_thoughts=True)
+    assert [visible(inside) for inside in found] == insides_in_tree(parse_tags(text), "a")
+
+
+@given(*[soup(TAG_FRAGMENTS, max_size=5)] * 3, st.sampled_from(["", "<think>\n<c>draft</c>\n</think>"]))
+def test_a_lone_element_is_the_one_that_the_tree_holds(before, inside, after, thoughts):
+    for gap in ("", "\n"):
+        text = f"{thoughts}{before}{gap}<c>{inside}</C>{after}"
+        assert [visible(inside) for inside in extract_tags(text, "c")] == insides_in_tree(parse(text).tags, "c")
+
+
+@pytest.mark.parametrize("wide", ["", *WIDTHS])
+@pytest.mark.parametrize("name", ["a", "abcdefg", "abcdefgh", "abcdefghi", "abcdefgh_j", "aé", "abcdefg界"])
+def test_a_name_is_compared_to_its_last_character(name, wide):
+    near = name[:-1] + ("z" if name.isascii() else "畍")
+    text = f"<{near}>0</{near}><{name}>1</{near}>{wide}</{name.upper()}>\n<{name}x>2</{name}x>"
+    assert extract_tags(text, name) == [f"1</{near}>{wide}"]
+    assert [node.tag_name for node in parse_tags(text)] == [near, name, f"{name}x"]

@@ -3,9 +3,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free
 
-from .mending cimport (
-    FIX_CONTROL_CHARACTER, STAGE_CUT_OFF, edited, kinds_of, repairs_of,
-)
+from .mending cimport FIX_CONTROL_CHARACTER, STAGE_CUT_OFF, edited, kinds_of, repairs_of
 from .slicing cimport narrowed, slice_of
 from .text cimport MAX_DEPTH, Span, choose_vector_level, length_of
 

@@ -3,11 +3,14 @@
 cimport cython
 
 from .content cimport own_text
+from .slicing cimport slice_of
 from .splitter cimport Splitter
 from .tag_stack cimport TagStack, new_tag_stack, read_answer
 from .tag_syntax cimport TAG_OPENER, TAG_THOUGHTS, Key, attributes_of, key_of
 from .tag_tree cimport Element, TagTree, build_tree, next_named
-from .text cimport Span, checked_length, in_lower_case, substring, trimmed
+from .text cimport Span, checked_length, choose_vector_level, in_lower_case, substring, trimmed
+
+choose_vector_level()
 
 
 @cython.final
@@ -27,7 +30,7 @@ cdef class Node:
     @property
     def tag_name(self):
         """The name as the opener spells it; None for text."""
-        return None if self.is_text else substring(self.tree.text, self.element.name.start, self.element.name.end)
+        return None if self.is_text else slice_of(self.tree.text, self.element.name)
 
     @property
     def content(self):
@@ -51,7 +54,7 @@ cdef class Node:
     @property
     def inner(self):
         """Everything between the opener and the closer, verbatim."""
-        return substring(self.tree.text, self.element.inner.start, self.element.inner.end)
+        return slice_of(self.tree.text, self.element.inner)
 
     @property
     def span(self):

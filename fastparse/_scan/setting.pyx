@@ -18,8 +18,8 @@ from .lookahead cimport is_quote, plain
 from .mending cimport FAULT_STRING_END, STAGE_CUT_OFF, STAGE_FAILED, STAGE_WHOLE
 from .quoting cimport enter_fence, is_fenced
 from .text cimport (
-    after_word, char_t, choose_vector_level, find, find_either, is_alnum, is_digit, is_identifier_part,
-    is_letter, peek, skip_blanks, skip_blanks_back, skip_space, skip_space_back, starts_line,
+    after_word, char_t, choose_vector_level, find, find_either, is_alnum, is_digit, is_identifier_part, is_letter, peek,
+    skip_blanks, skip_blanks_back, skip_space, skip_space_back, starts_line,
 )
 
 choose_vector_level()

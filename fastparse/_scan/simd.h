@@ -62,7 +62,7 @@ enum {
 typedef struct {
     uint32_t anchors[4];
     uint8_t by_nibble[FP_SIEVE_WINDOW][16]; /* AVX2: the window starts one before the anchor */
-    uint8_t first[128], later[3][64];       /* AVX-512: it starts from two before the anchor to FP_SIEVE_REACH after it */
+    uint8_t first[128], later[3][64];       /* AVX-512: from two before it to FP_SIEVE_REACH after it */
 } fp_sieve;
 
 FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
@@ -174,8 +174,9 @@ FP_AVX2_TARGET FP_INLINE uint64_t fp_sifted_avx2(const char *at, int width, cons
 #define FP_LOAD_MASKED(at) FP_LOAD_LIVE(at, live)
 #define FP_WITHOUT_512(v, bits) _mm512_andnot_si512(_mm512_set1_epi32(bits), v)
 /* Here a character that matches becomes 0, since a comparison into a mask is slower than arithmetic. */
-#define FP_EQUAL_512(v, ch) \
-    _mm512_xor_si512(v, FP_BY_WIDTH(_mm512_set1_epi8((char)(ch)), _mm512_set1_epi16((short)(ch)), _mm512_set1_epi32((int)(ch))))
+#define FP_EQUAL_512(v, ch)                                                                       \
+    _mm512_xor_si512(v, FP_BY_WIDTH(_mm512_set1_epi8((char)(ch)), _mm512_set1_epi16((short)(ch)), \
+                                    _mm512_set1_epi32((int)(ch))))
 #define FP_EITHER_512(v, w) FP_BY_WIDTH(_mm512_min_epu8(v, w), _mm512_min_epu16(v, w), _mm512_min_epu32(v, w))
 #define FP_MATCHES_512(at, live) fp_matches_avx512(FP_AT(at), live, width, FP_PASS_STOPS)
 
@@ -186,7 +187,8 @@ FP_AVX512_TARGET FP_INLINE __m512i fp_matches_avx512(const char *at, uint64_t li
 FP_AVX512_TARGET FP_INLINE uint64_t fp_zeros_avx512(__m512i v, int width) {
     return FP_BY_WIDTH(_mm512_testn_epi8_mask(v, v), _mm512_testn_epi16_mask(v, v), _mm512_testn_epi32_mask(v, v));
 }
-FP_AVX512_TARGET FP_INLINE ptrdiff_t fp_find_avx512(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
+FP_AVX512_TARGET FP_INLINE ptrdiff_t fp_find_avx512(const void *text, int width, ptrdiff_t at, ptrdiff_t end,
+                                                    FP_STOPS) {
     const ptrdiff_t lanes = 64 / width;
     uint64_t hits;
     while (end - at >= lanes) {
@@ -212,7 +214,8 @@ FP_AVX512_TARGET FP_INLINE __m512i fp_bytes_avx512(const char *at, uint64_t live
     __m512i v = FP_LOAD_LIVE(at, live), widest = _mm512_set1_epi16(255);
     if (width == 1) return v;
     if (width == 2) {
-        v = _mm512_packus_epi16(_mm512_min_epu16(v, widest), _mm512_min_epu16(FP_LOAD_LIVE(at + 64, live >> 32), widest));
+        v = _mm512_packus_epi16(_mm512_min_epu16(v, widest),
+                                _mm512_min_epu16(FP_LOAD_LIVE(at + 64, live >> 32), widest));
         return _mm512_permutexvar_epi64(_mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), v);
     }
     v = _mm512_packus_epi16(_mm512_packs_epi32(v, FP_LOAD_LIVE(at + 64, live >> 16)),
@@ -345,12 +348,14 @@ static inline int fp_best_level(void) {
     if (!(info[2] & (1 << 27)) || (_xgetbv(0) & 6) != 6) return FP_LEVEL_BASELINE;
     __cpuidex(info, 7, 0);
     if (!(info[1] >> 5 & 1)) return FP_LEVEL_BASELINE;
-    if ((_xgetbv(0) & 0xe0) != 0xe0 || !(info[1] >> 30 & 1) || (info[2] & 0x42) != 0x42) return FP_LEVEL_AVX2;
+    if ((_xgetbv(0) & 0xe0) != 0xe0 || (info[1] & 0xc0000100) != 0xc0000100 || (info[2] & 0x42) != 0x42)
+        return FP_LEVEL_AVX2;
     return FP_LEVEL_AVX512;
 #else
     if (!__builtin_cpu_supports("avx2")) return FP_LEVEL_BASELINE;
     return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
-           __builtin_cpu_supports("avx512vbmi2") ? FP_LEVEL_AVX512 : FP_LEVEL_AVX2;
+           __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("bmi2") ? FP_LEVEL_AVX512 : FP_LEVEL_AVX2;
 #endif
 }
 

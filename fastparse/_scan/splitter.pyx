@@ -23,9 +23,9 @@ from .quoting cimport (
 from .sieve cimport REACH, SLOTS, WIDE, WINDOW, sift, sift_ahead
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
-    NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, eight, ends_line, find, folded, fp_find,
-    free_unless, grown_from, is_alnum, is_digit, length_of, lowest_bit, peek, same_ascii, skip_blanks, skip_space, skip_space_back,
-    trimmed_in, width_of,
+    NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, eight, ends_line, find, folded,
+    fp_find, free_unless, grown_from, is_alnum, is_digit, length_of, lowest_bit, peek, same_ascii, skip_blanks,
+    skip_space, skip_space_back, trimmed_in, width_of,
 )
 
 choose_vector_level()

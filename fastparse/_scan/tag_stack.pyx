@@ -195,11 +195,8 @@ cdef Py_ssize_t open_with_options(TagStack self, const char_t* s, Tag tag, Py_ss
     return tag.end
 
 
-cdef inline Py_ssize_t next_tag(TagStack self, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint final) except -1:
-    at += at < n and s[at] == c'\n'
-    if at < n and s[at] != c'<':
-        at = find(s, at + 1, n, c'<')
-    while self.top == NOWHERE and at + CDATA_OPENER_LENGTH * (not final) < n:
+cdef Py_ssize_t next_in_prose(TagStack self, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint final) except -1:
+    while at + CDATA_OPENER_LENGTH * (not final) < n:
         if not (starts_name(peek(s, at + 1, n)) or peek(s, at + 1, n) == c'!'):
             self.has_stray_closer |= peek(s, at + 1, n) == c'/'
             at = find(s, at + 1, n, c'<')
@@ -210,6 +207,12 @@ cdef inline Py_ssize_t next_tag(TagStack self, const char_t* s, Py_ssize_t at, P
         else:
             return min(locate_tag(self.text, at, n), find(s, n - CDATA_OPENER_LENGTH, n, c'<'))
     return at
+
+
+cdef inline Py_ssize_t next_tag(TagStack self, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint final) except -1:
+    cdef Py_ssize_t start = at + (at < n and s[at] == c'\n')
+    at = start if start >= n or s[start] == c'<' else find(s, start + 1, n, c'<')
+    return at if self.top != NOWHERE or at >= n else next_in_prose(self, s, at, n, final)
 
 
 cdef int scan(TagStack self, const char_t* s, Py_ssize_t n, bint final) except -1:

@@ -7,8 +7,8 @@ different state, so at most three attempts read any character: linear, whatever 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .text cimport (
-    NOWHERE, Span, char_t, choose_vector_level, data_of, find, is_alnum, is_space, skip_blanks, skip_space, substring,
-    width_of,
+    NOWHERE, Span, ascii_letters, char_t, choose_vector_level, data_of, eight, find, is_alnum, is_space, peek,
+    skip_blanks, skip_space, substring, width_of,
 )
 
 choose_vector_level()
@@ -22,7 +22,8 @@ cdef struct Attribute:
 cdef inline Py_ssize_t name_end(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
     cdef uint32_t ch
     while at < n:
-        ch = s[at]
+        at += ascii_letters(eight(s, at, n))
+        ch = peek(s, at, n)
         if ch < 128:
             if not (0x07FFFFFE87FFFFFEULL if ch & 64 else 0x07FF600000000000ULL) >> (ch & 63) & 1:  # [A-Za-z_0-9.:-]
                 break
