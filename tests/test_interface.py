@@ -149,6 +149,12 @@ def test_numbers_just_after_any_closer_are_the_answer(dialect, gap):
         assert fastparse.parse_json(f"Hm.\n{dialect.openers[0]} so {closer}{gap}[1, 2]") == [1, 2]
 
 
+@pytest.mark.parametrize("opener", ["<think>", "[THINK]", "◁think▷"])
+def test_a_bracket_that_a_thought_cuts_off(opener):
+    with pytest.raises(fastparse.TruncatedError):
+        fastparse.parse_json(f"Hm.</think>{{{opener}So")
+
+
 def test_wide_characters_are_not_taken_for_their_bytes():
     lookalikes = "\u3c3c\u7b22\u225c\U00013c7b\u0a0a" * 20
     assert fastparse.parse_json(f'{lookalikes} {{"a": "{lookalikes}"}}') == {"a": lookalikes}

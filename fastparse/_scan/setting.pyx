@@ -98,7 +98,7 @@ cdef inline bint ends_delimiter(uint32_t ch) noexcept nogil:
 
 
 cdef inline bint starts_delimiter(uint32_t ch) noexcept nogil:
-    return ch in (c'<', 0x25C1)
+    return ch in (c'<', c'[', 0x25C1)
 
 
 cdef Py_ssize_t first_opener(const char_t* s, Py_ssize_t at, Py_ssize_t n) noexcept nogil:
