@@ -98,6 +98,18 @@ def test_malformed_delimiters_are_refused(delimiters):
         extract_think_answer("x", delimiters=delimiters)
 
 
+@pytest.mark.parametrize("name", ["ANALİZ", "İÇ", "\u212aELVIN", "Ⓐ", "Ωmega", "ẞ"])
+@pytest.mark.parametrize(("opener", "closer"), [("<{}>", "</{}>"), ("{}:", "/{}:"), ("{} on", "{} off")])
+def test_a_delimiter_matches_its_own_spelling(name, opener, closer):
+    opener, closer, thoughts = opener.format(name), closer.format(name), "a < b: " * 40 + "."
+    parts = extract_think_answer(f"{opener}\n{thoughts}\n{closer}\n{'x' * 99}", delimiters=[(opener, closer)])
+    assert parts == ThinkAnswer(thoughts, "x" * 99)
+
+
+def test_a_capital_beyond_ascii_in_a_known_delimiter():
+    assert extract_think_answer("<THINKİNG>a</THİN\u212aING>b") == ThinkAnswer("a", "b")
+
+
 @pytest.mark.parametrize("wide", ["x", "é", "界", "🙂"])
 @pytest.mark.parametrize("length", [1, 2, 15, 16, 17, 31, 32, 33, 63, 64, 511, 512, 1100])
 def test_parts_have_their_own_width(wide, length):

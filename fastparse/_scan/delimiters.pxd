@@ -17,6 +17,7 @@ cdef struct Token:
     uint64_t head    # the first eight of them
     Py_ssize_t length
     Py_ssize_t anchor
+    uint32_t anchor_as_spelled  # `İ` is not the capital of its own lower case
     uint64_t opens   # each mask: the dialects in which the token has that role
     uint64_t closes
     uint64_t starts_answer
@@ -39,4 +40,4 @@ cdef class DelimiterTable:
     cdef readonly frozenset tag_names
     cdef uint64_t tag_initials  # of those names, by six bits
 
-    cdef add(self, int index, str text)
+    cdef add(self, int index, str text, object as_spelled)

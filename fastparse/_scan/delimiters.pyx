@@ -8,7 +8,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .sieve cimport GROUPS, REACH, WINDOW, Slots, add_by_anchor, add_by_window, add_word, byte_or_any, slots_of
+from .sieve cimport GROUPS, REACH, SLOTS, WIDE, WINDOW, Forms, add_by_anchor, add_by_window, add_word, allows, forms_at
 from .text cimport char_at, eight, in_lower_case, is_alnum
 
 cdef tuple USUAL_STARTS = ("</", "<|", "<t")
@@ -26,6 +26,7 @@ cdef add_needle(Needles* needles, uint32_t ch):
 cdef add_anchor(Needles* needles, const Token* token):
     add_needle(needles, token.chars[token.anchor])
     add_needle(needles, ord(chr(token.chars[token.anchor]).upper()[0]))
+    add_needle(needles, token.anchor_as_spelled)
 
 
 cdef Py_ssize_t window_start(str text, Py_ssize_t anchor) except -1:
@@ -54,7 +55,7 @@ cdef class DelimiterTable:
         cdef Token* token
         cdef uint64_t bit
         cdef int opener, closer
-        texts = {in_lower_case(text) for dialect in dialects for role in dialect for text in role}
+        texts = {in_lower_case(text): text for dialect in dialects for role in dialect for text in role}
         if len(texts) > MAX_TOKENS or len(dialects) > MAX_TOKENS:
             raise ValueError(f"at most {MAX_TOKENS} delimiters can be used at once")
         longest_first = sorted(texts, key=len, reverse=True)
@@ -62,7 +63,7 @@ cdef class DelimiterTable:
         for name in self.tag_names:
             self.tag_initials |= <uint64_t>1 << <int>(min(ord(name[:1] or " "), 255) % 64)
         for index, text in enumerate(longest_first):
-            self.add(index, text)
+            self.add(index, text, texts[text])
         self.sieve.anchors = self.all_anchors.chars
         self.sieve_with_brackets = self.sieve
         for bracket in "{[":
@@ -91,10 +92,11 @@ cdef class DelimiterTable:
         for index in range(MAX_TOKENS):
             PyMem_Free(self.tokens[index].chars)
 
-    cdef add(self, int index, str text):
+    cdef add(self, int index, str text, object as_spelled):
         cdef Token* token = &self.tokens[index]
         cdef Py_ssize_t at, place
-        cdef Slots slots
+        cdef int slot
+        cdef Forms forms
         token.length = len(text)
         token.chars = <uint32_t*>PyMem_Malloc(token.length * sizeof(uint32_t))
         if token.chars == NULL:
@@ -108,11 +110,10 @@ cdef class DelimiterTable:
             self.phrases |= <uint64_t>1 << index
             self.phrase_initials |= <uint32_t>1 << token.chars[0] % 32
             self.longest_phrase = max(self.longest_phrase, token.length)
+        token.anchor_as_spelled = char_at(as_spelled, token.anchor)
         add_anchor(&self.all_anchors, token)
         add_to_sieve(&self.sieve, text, token.anchor)
         for place in range(PLACES):
-            self.fits[place][0] |= <uint64_t>1 << index  # which stands for what lies outside the text
-            slots = slots_of(byte_or_any(text, token.anchor - 1 + place))
-            while slots.start < slots.end:
-                self.fits[place][slots.start] |= <uint64_t>1 << index
-                slots.start += slots.step
+            forms = forms_at(text, token.anchor - 1 + place, WIDE)
+            for slot in range(SLOTS):  # slot 0 stands for what lies outside the text
+                self.fits[place][slot] |= <uint64_t>(not slot or allows(forms, slot, SLOTS)) << index

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from .text cimport char_at, char_t, is_alnum, length_of
+from .text cimport Py_UNICODE_TOUPPER, char_at, char_t, is_alnum, length_of
 
 cdef enum:
     WINDOW = 5  # the characters from one before a word's anchor to three after it
@@ -10,11 +10,13 @@ cdef enum:
     GROUPS = 8
     ANY = 0x110000
     WIDE = 255  # a wider character, where text is read as bytes
+    DOTTED_CAPITAL_I = 0x130
+    KELVIN_SIGN = 0x212A
 
-cdef struct Slots:
-    int start
-    int end
-    int step
+cdef struct Forms:  # of a character, in either case
+    uint32_t lower
+    uint32_t upper
+    uint32_t wide_upper
 
 cdef extern from "simd.h" nogil:
     enum:
@@ -38,44 +40,39 @@ cdef inline Py_ssize_t sift_ahead(const char_t* s, Py_ssize_t at, Py_ssize_t n, 
     return fp_sift_ahead(s, sizeof(char_t), at, n, sieve)
 
 
-cdef inline uint32_t char_or_any(str word, Py_ssize_t at) noexcept:
-    """What stands at this place of a lower-case word. The low bits of a letter beyond ASCII depend on its case."""
+cdef inline Forms forms_at(str word, Py_ssize_t at, uint32_t widest) noexcept:
+    """What can stand at this place of a lower-case word. Beyond ASCII, a character with a case counts as ANY."""
     cdef uint32_t ch = char_at(word, at) if 0 <= at < length_of(word) else ANY
-    return ANY if 128 <= ch < ANY and is_alnum(ch) else ch
+    if ch == ANY or (ch >= 128 and (is_alnum(ch) or Py_UNICODE_TOUPPER(ch) != ch)):
+        return Forms(ANY, ANY, ANY)
+    cdef uint32_t wide_upper = DOTTED_CAPITAL_I if ch == c'i' else KELVIN_SIGN if ch == c'k' else ch
+    return Forms(min(ch, widest), min(Py_UNICODE_TOUPPER(ch), widest), min(wide_upper, widest))
 
 
-cdef inline uint32_t byte_or_any(str word, Py_ssize_t at) noexcept:
-    cdef uint32_t ch = char_or_any(word, at)
-    return ch if ch == ANY else min(ch, <uint32_t>WIDE)
+cdef inline bint allows(Forms forms, uint32_t slot, uint32_t size) noexcept:
+    """Whether a form has these low bits."""
+    return forms.lower == ANY or slot in (forms.lower % size, forms.upper % size, forms.wide_upper % size)
 
 
-cdef inline Slots slots_of(uint32_t ch) noexcept:
-    """The low bits that a form of `ch` can have: a letter has two cases."""
-    if ch == ANY:
-        return Slots(0, SLOTS, 1)
-    return Slots(ch - 32, ch + 1, 32) if c'a' <= ch <= c'z' else Slots(ch % SLOTS, ch % SLOTS + 1, 1)
-
-
-cdef inline void allow(uint8_t* table, int size, uint32_t ch, int group) noexcept:
-    cdef Slots slots = slots_of(ch)
-    while slots.start < slots.end:
-        table[slots.start % size] |= 1 << group
-        slots.start += slots.step
+cdef inline void allow(uint8_t* table, uint32_t size, Forms forms, int group) noexcept:
+    cdef uint32_t slot
+    for slot in range(size):
+        table[slot] |= allows(forms, slot, size) << group
 
 
 cdef inline void add_by_anchor(Sieve* sieve, str word, Py_ssize_t anchor, int group) noexcept:
     """For AVX2. Words that share a group let mixtures of their characters through. The caller sets `anchors`."""
     cdef int place
     for place in range(WINDOW):
-        allow(sieve.by_nibble[place], 16, char_or_any(word, anchor - 1 + place), group)
+        allow(sieve.by_nibble[place], 16, forms_at(word, anchor - 1 + place, ANY), group)
 
 
 cdef inline void add_by_window(Sieve* sieve, str word, Py_ssize_t start, int group) noexcept:
     """The same for AVX-512, which knows a word by the four characters from `start`."""
     cdef int place
-    allow(sieve.first, SLOTS, byte_or_any(word, start), group)
+    allow(sieve.first, SLOTS, forms_at(word, start, WIDE), group)
     for place in range(3):
-        allow(sieve.later[place], 64, byte_or_any(word, start + 1 + place), group)
+        allow(sieve.later[place], 64, forms_at(word, start + 1 + place, WIDE), group)
 
 
 cdef inline void add_word(Sieve* sieve, str word, int group) noexcept:

@@ -36,6 +36,7 @@ cdef extern from "Python.h":
     bint Py_UNICODE_ISALPHA(uint32_t ch) nogil
     bint Py_UNICODE_ISDECIMAL(uint32_t ch) nogil
     uint32_t Py_UNICODE_TOLOWER(uint32_t ch) nogil
+    uint32_t Py_UNICODE_TOUPPER(uint32_t ch) nogil
 
 cdef extern from "simd.h" nogil:
     const char* choose_vector_level "fp_choose_level"()
