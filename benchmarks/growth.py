@@ -35,6 +35,7 @@ RUNS = (
     ),
     *("['", "[1, ", "{a: ", "[x](", '{"a":"x" ', "Here is my thought process: "),
     *(f'{{"a":"{START}{run}' for run in ('" ', '", ', '"}', "\n", "\n}", "\\", "\\nu", '" # ', '" /* ', " ", "C:\\")),
+    f'["{START}```json\n',
     *(
         f"{opener}{START}{run}"
         for opener in ("<think>", "<a>", "[", '{"a":')

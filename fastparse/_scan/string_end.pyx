@@ -34,9 +34,12 @@ cdef bint IS_COUNTED[128]
 IS_COUNTED[:] = [chr(code) in "{[()]}`" for code in range(128)]
 
 
-cdef void count_to(OpenString* string, const char_t* s, Py_ssize_t end) noexcept:
+cdef void count_to(Mender* m, const char_t* s, Py_ssize_t end) noexcept:
+    cdef OpenString* string = &m.now.string
     cdef Py_ssize_t at
     cdef uint32_t ch
+    if m.starved and not m.final:  # the step will be taken back, and its count with it
+        return
     for at in range(string.counted_to, end):
         ch = s[at]
         if ch < 128 and not IS_COUNTED[ch]:
@@ -54,9 +57,9 @@ cdef void count_to(OpenString* string, const char_t* s, Py_ssize_t end) noexcept
     string.counted_to = max(end, string.counted_to)
 
 
-cdef inline bint is_nested(OpenString* string, const char_t* s, Py_ssize_t at) noexcept:
-    count_to(string, s, at)
-    return string.brackets or string.in_fence
+cdef inline bint is_nested(Mender* m, const char_t* s, Py_ssize_t at) noexcept:
+    count_to(m, s, at)
+    return m.now.string.brackets or m.now.string.in_fence
 
 
 cdef Evidence after_closers(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n, bint must_end) noexcept:
@@ -115,7 +118,7 @@ cdef Evidence evidence_at(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t 
     if following == NEXT_CLOSER:
         evidence = after_closers(m, s, gap.end, n, False)
     elif following == NEXT_FRAME:
-        return EVIDENCE_NONE if is_nested(string, s, at) or not ends_line_of(m, s, gap.end, n) else EVIDENCE_WEAK
+        return EVIDENCE_NONE if is_nested(m, s, at) or not ends_line_of(m, s, gap.end, n) else EVIDENCE_WEAK
     elif following == NEXT_OTHER or not (
             comma or new_line or (following in (NEXT_MEMBER, NEXT_BARE_MEMBER) and gap.end > at)):
         return EVIDENCE_NONE
@@ -195,9 +198,9 @@ cdef Verdict judge_as_next(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t
     while index < at and s[index] != c'\n':
         index += 1
     cdef bint new_line = index < at, comma = plain(s[previous - 1]) == c','
-    if follows_other_key(m, s, previous) and not is_nested(string, s, at):
+    if follows_other_key(m, s, previous) and not is_nested(m, s, at):
         return QUOTE_UNCLEAR
-    if not (comma or new_line or (string.has_lone_quote and in_object(m, m.now.depth))) or is_nested(string, s, at):
+    if not (comma or new_line or (string.has_lone_quote and in_object(m, m.now.depth))) or is_nested(m, s, at):
         return QUOTE_INNER
     if not in_object(m, m.now.depth):
         string.passed_boundary = True
@@ -224,7 +227,7 @@ cdef bint closes_though_unexpected(Mender* m, const char_t* s, Py_ssize_t at, Py
     if at == m.now.string.inside and after == c',':
         return True
     if after == c' ' and not in_object(m, m.now.depth) and not is_space(s[at - 1]):
-        return look(m, s, skip_space(s, at + 1, n), n) == s[at] and not is_nested(&m.now.string, s, at)
+        return look(m, s, skip_space(s, at + 1, n), n) == s[at] and not is_nested(m, s, at)
     if had_escaped_gap or look(m, s, at + 1 + (after == c','), n) != c'\\' or m.now.string.has_inner_quote or (
             at == m.now.string.inside):
         return False
@@ -241,7 +244,7 @@ cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
     if verdict != QUOTE_INNER:
         return verdict
     if (joins_strings(m, s, at + 1, n) or (after == c',' and gap_at(m, s, at + 2, n, 0).has_line_break)) and (
-            not is_nested(string, s, at)):
+            not is_nested(m, s, at)):
         return QUOTE_CLOSES
     if evidence != EVIDENCE_AGAINST and closes_though_unexpected(m, s, at, n):
         return QUOTE_CLOSES
@@ -249,7 +252,7 @@ cdef Verdict judge_unpaired(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_
             before == s[at] and s[at - 2] != c'\\'):
         string.in_quotation = s[at] == c'"' or not is_alnum(before)  # not an apostrophe
         return QUOTE_INNER
-    count_to(string, s, at)
+    count_to(m, s, at)
     if string.in_curly_quotes or string.odd_escaped_quotes or evidence == EVIDENCE_AGAINST:
         string.in_curly_quotes = string.odd_escaped_quotes = False
         return QUOTE_INNER
@@ -277,7 +280,7 @@ cdef Verdict judge_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssize_t n
         return QUOTE_INNER  # the character itself, quoted
     if not string.in_quotation:
         return QUOTE_CLOSES if evidence >= EVIDENCE_WEAK else judge_unpaired(m, s, at, n, evidence)
-    if evidence == EVIDENCE_SURE or (evidence == EVIDENCE_STRONG and not is_nested(string, s, at)):
+    if evidence == EVIDENCE_SURE or (evidence == EVIDENCE_STRONG and not is_nested(m, s, at)):
         # This quote could as well end the quotation, in a string that holds lines of JSON or a list.
         following, starts_quoted = skip_space(s, at + 1, n), s[string.inside] == s[at]
         if look(m, s, following, n) in (c'}', c']'):
@@ -309,7 +312,7 @@ cdef Py_ssize_t end_before_closers(Mender* m, const char_t* s, Py_ssize_t line_b
             if closers < string.inside or s[closers] != closer_at(m, depth):
                 return 0
     end = skip_space_back(s, string.inside, closers)
-    if string.counted_to > closers or is_nested(string, s, end):
+    if string.counted_to > closers or is_nested(m, s, end):
         return 0
     return end if after_closers(m, s, closers, n, True) == EVIDENCE_STRONG else 0
 
@@ -319,7 +322,7 @@ cdef bint next_block_starts(Mender* m, const char_t* s, Py_ssize_t line_break, P
     cdef Py_ssize_t at = skip_space(s, line_break, n)
     if look(m, s, at, n) != c'`' or not is_frame(m, s, at, n):
         return False
-    count_to(&m.now.string, s, line_break)
+    count_to(m, s, line_break)
     at = skip_space(s, at + 3, n)
     look(m, s, at + 6, n)
     return not m.now.string.in_fence and after_word(s, at, n, b"```json")
@@ -330,7 +333,7 @@ cdef bint next_bare_member_starts(Mender* m, const char_t* s, Py_ssize_t line_br
     cdef OpenString* string = &m.now.string
     if string.has_line_break or string.has_inner_quote or not in_object(m, m.now.depth):
         return False
-    return s[skip_space_back(s, string.inside, line_break) - 1] == c',' and not is_nested(string, s, line_break) and (
+    return s[skip_space_back(s, string.inside, line_break) - 1] == c',' and not is_nested(m, s, line_break) and (
         what_is(m, s, skip_space(s, line_break, n), n) == NEXT_BARE_MEMBER)
 
 
@@ -339,7 +342,7 @@ cdef Verdict judge_other_quote(Mender* m, const char_t* s, Py_ssize_t at, Py_ssi
     cdef OpenString* string = &m.now.string
     cdef bint is_first = not string.has_other_quote
     string.has_other_quote = True
-    if is_first and at > string.inside and look(m, s, at + 1, n) == c',' and not is_nested(string, s, at) and (
+    if is_first and at > string.inside and look(m, s, at + 1, n) == c',' and not is_nested(m, s, at) and (
             look(m, s, skip_space(s, at + 2, n), n) == c'"' and after_quoted_key(m, s, skip_space(s, at + 2, n), n)):
         return QUOTE_UNCLEAR
     return QUOTE_INNER

@@ -80,7 +80,7 @@ cdef Py_ssize_t read_string(GrowingValue self, str json, Py_ssize_t start) excep
         has_escape |= ch == c'\\'
         at += 1 + (ch == c'\\')
     if at > start:
-        part = json if at - start == n else substring(json, start, min(at, n))
+        part = json if start == 0 and at >= n else substring(json, start, min(at, n))
         extend_string(self, scanstring(part + '"', 0)[0] if has_escape else part)
     if at < n:
         if self.expects_key:
