@@ -77,3 +77,14 @@ def test_without_pydantic_the_error_names_the_extra():
         result.stderr.splitlines()[-1]
         == "ImportError: type=list[int] needs pydantic: pip install 'fastparse-llm[pydantic]'"
     )
+
+
+def test_a_class_that_cannot_be_hashed():
+    class Unhashable(type):
+        __hash__ = None
+
+    @dataclass
+    class Point(metaclass=Unhashable):
+        x: int
+
+    assert parse_json('{"x": 1}', type=Point) == Point(1)

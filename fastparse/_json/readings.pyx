@@ -4,6 +4,7 @@ An outcome is a match, or the error for the caller to raise: batch only reports 
 """
 
 cimport cython
+from cpython.object cimport Py_TYPE
 
 from .._scan.candidate cimport MARKED
 from .._scan.finder cimport candidates_of
@@ -64,7 +65,7 @@ cpdef Options options_for(delimiters, bint starts_in_thought, wanted, bint repai
     if delimiters is None and pick is None and repair and not (starts_in_thought or partial):
         if wanted is None:
             return DEFAULT_OPTIONS
-        if isinstance(wanted, type):
+        if isinstance(wanted, type) and Py_TYPE(wanted).tp_hash == Py_TYPE(type).tp_hash:  # so it can be hashed
             return remembered_by_type(wanted)
     return unusual_options((
         None if delimiters is None else frozen(delimiters), starts_in_thought, wanted, repair, partial, pick))
