@@ -35,8 +35,6 @@ def take_turn(request: pytest.FixtureRequest, benchmark, seconds_spent) -> Calla
         if seconds_spent[turn] > SECONDS_PER_CONTESTANT:
             pytest.skip("this contestant has used its time")
         benchmark.group = str(race)
-        if not 0 < seconds_spent[turn] < SECONDS_PER_CONTESTANT / 3:  # it is slow, or may be
-            rounds = 1
         errors = benchmark.pedantic(run_round, setup=lambda: (prepare_round(contestant, replies), {}), rounds=rounds)
         seconds_spent[turn] += benchmark.stats["total"]
         lap = Lap(race, contestant, len(replies), benchmark.stats["min"] / len(replies), errors)

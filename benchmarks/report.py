@@ -98,7 +98,7 @@ def grid_blocks(cells: dict[grid.Cell, Standings]) -> Iterator[str]:
     for task, group in groupby(cells, key=lambda cell: cell.task):
         task_cells = {cell: cells[cell] for cell in group}
         yield f"## Grid: `{task.function}`"
-        yield "Our time for one reply, and the ratio of the fastest peer that is right in that cell."
+        yield "Our best time for one reply, and the median ratio of the fastest peer that is right in that cell."
         yield matrix({cell: beside_fastest_peer(standings) for cell, standings in task_cells.items()})
         for reference in (contestant for contestant in task.contestants if contestant.role == "reference"):
             yield f"The ratio of the {reference.name}, where it is right."
