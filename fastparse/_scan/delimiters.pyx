@@ -8,10 +8,8 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t, uint64_t
 
-from .sieve cimport GROUPS, REACH, SLOTS, WIDE, WINDOW, Forms, add_by_anchor, add_by_window, add_word, allows, forms_at
+from .sieve cimport GROUPS, REACH, SLOTS, WIDE, WINDOW, Forms, add_word, allows, forms_at
 from .text cimport char_at, eight, in_lower_case, is_alnum
-
-cdef tuple USUAL_STARTS = ("</", "<|", "<t")
 
 
 cdef add_needle(Needles* needles, uint32_t ch):
@@ -41,12 +39,8 @@ cdef Py_ssize_t window_start(str text, Py_ssize_t anchor) except -1:
 cdef add_to_sieve(Sieve* sieve, str text, Py_ssize_t anchor):
     """Tokens in a group start alike. The last group is kept for brackets."""
     cdef Py_ssize_t start = window_start(text, anchor)
-    cdef int by_anchor = 0 if is_alnum(ord(text[0])) else 1, by_window = by_anchor
-    if by_anchor and len(text) >= WINDOW:
-        by_anchor = 2 + USUAL_STARTS.index(text[:2]) if text[:2] in USUAL_STARTS else 5 + ord(text[0]) % 2
-        by_window = 2 + ord(text[start]) % 5
-    add_by_anchor(sieve, text, anchor, by_anchor)
-    add_by_window(sieve, text, start, by_window)
+    cdef int group = 0 if is_alnum(ord(text[0])) else 1 if len(text) < WINDOW else 2 + ord(text[start]) % 5
+    add_word(sieve, text, start, group)
 
 
 @cython.final
@@ -64,10 +58,9 @@ cdef class DelimiterTable:
             self.tag_initials |= <uint64_t>1 << <int>(min(ord(name[:1] or " "), 255) % 64)
         for index, text in enumerate(longest_first):
             self.add(index, text, texts[text])
-        self.sieve.anchors = self.all_anchors.chars
         self.sieve_with_brackets = self.sieve
         for bracket in "{[":
-            add_word(&self.sieve_with_brackets, bracket, GROUPS - 1)
+            add_word(&self.sieve_with_brackets, bracket, 0, GROUPS - 1)
         for number, dialect in enumerate(dialects):
             bit = <uint64_t>1 << <int>number
             for role, role_texts in zip(dialect._fields, dialect):

@@ -21,7 +21,7 @@ from .prefilter cimport locate_bracket, starts_structure
 from .quoting cimport is_quoted, restart_fences, restart_quotes
 from .repairer cimport mend, start_mending
 from .setting cimport first_opener, json_fence_end, next_opener, setting_of
-from .sieve cimport sift_ahead
+from .sieve cimport sift
 from .splitter cimport PIECE_ANSWER, Splitter, only_answer, split_if_needed
 from .text cimport (
     FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, find_either, is_alnum,
@@ -290,7 +290,7 @@ cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable
             return as_asked(text, Span(start, walked.end), as_match)
     else:
         if n * <Py_ssize_t>sizeof(char_t) > CACHED_BYTES:
-            quiet_to = sift_ahead(s, 0, n, &table.sieve_with_brackets)
+            quiet_to = sift(s, 0, n, &table.sieve_with_brackets)
         first = skip_space(s, 0, n)
         if quiet_to > first or peek(s, first, n) != c'<':  # else it is mostly thoughts, which splitting skips sooner
             earliest = first_opener(s, quiet_to, n)

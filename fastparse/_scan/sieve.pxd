@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from .text cimport Py_UNICODE_TOUPPER, char_at, char_t, is_alnum, length_of
 
 cdef enum:
-    WINDOW = 5  # the characters from one before a word's anchor to three after it
+    WINDOW = 4
     SLOTS = 128
     GROUPS = 8
     ANY = 0x110000
@@ -22,22 +22,16 @@ cdef extern from "simd.h" nogil:
     enum:
         REACH "FP_SIEVE_REACH"
     ctypedef struct Sieve "fp_sieve":
-        uint32_t anchors[4]
-        uint8_t by_nibble[5][16]
         uint8_t first[128]
         uint8_t later[3][64]
+        uint8_t first_high[16]
+        uint8_t low_nibble[4][16]
     Py_ssize_t fp_sift(const void* text, int width, Py_ssize_t at, Py_ssize_t end, const Sieve* sieve)
-    Py_ssize_t fp_sift_ahead(const void* text, int width, Py_ssize_t at, Py_ssize_t end, const Sieve* sieve)
 
 
 cdef inline Py_ssize_t sift(const char_t* s, Py_ssize_t at, Py_ssize_t n, const Sieve* sieve) noexcept nogil:
     """Pass over some text that holds no anchor of a whole word, or none of it."""
     return fp_sift(s, sizeof(char_t), at, n, sieve)
-
-
-cdef inline Py_ssize_t sift_ahead(const char_t* s, Py_ssize_t at, Py_ssize_t n, const Sieve* sieve) noexcept nogil:
-    """The same, only on machines where it costs no more than a search. It needs no `anchors`."""
-    return fp_sift_ahead(s, sizeof(char_t), at, n, sieve)
 
 
 cdef inline Forms forms_at(str word, Py_ssize_t at, uint32_t widest) noexcept:
@@ -60,22 +54,15 @@ cdef inline void allow(uint8_t* table, uint32_t size, Forms forms, int group) no
         table[slot] |= allows(forms, slot, size) << group
 
 
-cdef inline void add_by_anchor(Sieve* sieve, str word, Py_ssize_t anchor, int group) noexcept:
-    """For AVX2. Words that share a group let mixtures of their characters through. The caller sets `anchors`."""
+cdef inline void add_word(Sieve* sieve, str word, Py_ssize_t start, int group) noexcept:
+    """Its window begins at `start`. Words that share a group let mixtures of their characters through."""
+    cdef Forms first = forms_at(word, start, 127)
     cdef int place
-    for place in range(WINDOW):
-        allow(sieve.by_nibble[place], 16, forms_at(word, anchor - 1 + place, ANY), group)
-
-
-cdef inline void add_by_window(Sieve* sieve, str word, Py_ssize_t start, int group) noexcept:
-    """The same for AVX-512, which knows a word by the four characters from `start`."""
-    cdef int place
+    if first.lower != ANY:
+        first = Forms(first.lower >> 4, first.upper >> 4, first.wide_upper >> 4)
+    allow(sieve.first_high, 16, first, group)
     allow(sieve.first, SLOTS, forms_at(word, start, WIDE), group)
-    for place in range(3):
-        allow(sieve.later[place], 64, forms_at(word, start + 1 + place, WIDE), group)
-
-
-cdef inline void add_word(Sieve* sieve, str word, int group) noexcept:
-    """One whose anchor is its first character."""
-    add_by_anchor(sieve, word, 0, group)
-    add_by_window(sieve, word, 0, group)
+    for place in range(WINDOW):
+        allow(sieve.low_nibble[place], 16, forms_at(word, start + place, 127), group)
+        if place:
+            allow(sieve.later[place - 1], 64, forms_at(word, start + place, WIDE), group)

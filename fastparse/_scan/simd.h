@@ -55,14 +55,13 @@ enum {
     FP_BY_WIDTH((uint32_t)((const uint8_t *)text)[index], (uint32_t)((const uint16_t *)text)[index], \
                 ((const uint32_t *)text)[index])
 
-/* Words to look for at once. Each has an anchor, one of `anchors`, and belongs to one of eight groups. A character
- * looks up the groups that allow it at its place, and a window passes if some group allows all of it. */
-#define FP_SIEVE_WINDOW 5
+/* Words to look for at once. Each belongs to one of eight groups, and is known by a window of four characters that
+ * starts from two before its anchor to FP_SIEVE_REACH after it. A character looks up the groups that allow it at its
+ * place, and a window passes if some group allows all of it. */
 #define FP_SIEVE_REACH 6
 typedef struct {
-    uint32_t anchors[4];
-    uint8_t by_nibble[FP_SIEVE_WINDOW][16]; /* AVX2: the window starts one before the anchor */
-    uint8_t first[128], later[3][64];       /* AVX-512: from two before it to FP_SIEVE_REACH after it */
+    uint8_t first[128], later[3][64];          /* AVX-512, by the low bits; 255 stands for any wider character */
+    uint8_t first_high[16], low_nibble[4][16]; /* AVX2; 127 does */
 } fp_sieve;
 
 FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, ptrdiff_t end, FP_STOPS) {
@@ -154,15 +153,40 @@ FP_AVX2_TARGET FP_INLINE uint64_t fp_hits_avx2(const char *at, int width, FP_STO
     _mm256_or_si256(fp_matches_avx2(at, width, FP_PASS_STOPS), fp_matches_avx2(at + 32, width, FP_PASS_STOPS))
 #define FP_HAS_HIT_AVX2(at) _mm256_movemask_epi8(_mm256_or_si256(FP_MATCHES_64(at), FP_MATCHES_64(at + 64)))
 
-FP_AVX2_TARGET FP_INLINE uint64_t fp_sifted_avx2(const char *at, int width, const fp_sieve *sieve) {
-    __m256i groups = _mm256_set1_epi32(FP_BY_WIDTH(-1, 0x00ff00ff, 0xff));
-    int place;
-    for (place = 0; place < FP_SIEVE_WINDOW; place++) {
-        __m256i bits = _mm256_and_si256(FP_LOAD_256(at + (place - 1) * width), _mm256_set1_epi8(15));
-        __m256i table = _mm256_broadcastsi128_si256(FP_LOAD_128(sieve->by_nibble[place]));
-        groups = _mm256_and_si256(groups, _mm256_shuffle_epi8(table, bits));
+/* 32 characters as bytes, of which 127 stands for any beyond ASCII. */
+FP_AVX2_TARGET FP_INLINE __m256i fp_bytes_avx2(const char *at, int width) {
+    __m256i v = FP_LOAD_256(at), widest = _mm256_set1_epi16(127);
+    if (width == 1) return _mm256_min_epu8(v, _mm256_set1_epi8(127));
+    if (width == 2) {
+        v = _mm256_packs_epi16(_mm256_min_epu16(v, widest), _mm256_min_epu16(FP_LOAD_256(at + 32), widest));
+        return _mm256_permute4x64_epi64(v, 0xd8);
     }
-    return (uint32_t)~_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
+    v = _mm256_packs_epi16(_mm256_packs_epi32(v, FP_LOAD_256(at + 32)),
+                           _mm256_packs_epi32(FP_LOAD_256(at + 64), FP_LOAD_256(at + 96)));
+    return _mm256_permutevar8x32_epi32(v, _mm256_set_epi32(7, 3, 6, 2, 5, 1, 4, 0));
+}
+#define FP_BY_NIBBLE(table, v) _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(FP_LOAD_128(sieve->table)), v)
+#define FP_LATER_AVX2(place)                                                                              \
+    FP_BY_NIBBLE(low_nibble[place], width == 1 ? fp_bytes_avx2(FP_AT(at + place), 1)                      \
+                                               : _mm256_alignr_epi8(_mm256_permute2x128_si256(v, v, 0x81), v, place))
+/* No window before the result passes. The fourth character is asked only if the first three pass. */
+FP_AVX2_TARGET FP_INLINE ptrdiff_t fp_sift_avx2(const void *text, int width, ptrdiff_t at, ptrdiff_t end,
+                                                const fp_sieve *sieve) {
+    const int windows = width == 1 ? 32 : 29;
+    for (; at + windows + 3 <= end; at += windows) {
+        __m256i v = fp_bytes_avx2(FP_AT(at), width);
+        __m256i high = FP_BY_NIBBLE(first_high, _mm256_and_si256(_mm256_srli_epi16(v, 4), _mm256_set1_epi8(15)));
+        __m256i first = _mm256_and_si256(high, FP_BY_NIBBLE(low_nibble[0], v));
+        __m256i later = _mm256_and_si256(FP_LATER_AVX2(1), FP_LATER_AVX2(2));
+        uint32_t misses;
+        FP_PREFETCH(FP_AT(at));
+        if (width == 4) FP_PREFETCH(FP_AT(at) + 64);
+        if (FP_LIKELY(_mm256_testz_si256(first, later))) continue;
+        v = _mm256_and_si256(_mm256_and_si256(first, later), FP_LATER_AVX2(3));
+        misses = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(v, _mm256_setzero_si256()));
+        if (~misses << (32 - windows)) return at + fp_lowest_bit(~misses);
+    }
+    return at;
 }
 
 #define FP_ALL (~(uint64_t)0)
@@ -223,7 +247,7 @@ FP_AVX512_TARGET FP_INLINE __m512i fp_bytes_avx512(const char *at, uint64_t live
     return _mm512_permutexvar_epi32(_mm512_set_epi32(15, 11, 7, 3, 14, 10, 6, 2, 13, 9, 5, 1, 12, 8, 4, 0), v);
 }
 
-/* The groups that allow the first three characters of each window. The fourth is asked only if some pass. */
+/* The groups that allow the first three characters of each window. */
 #define FP_LATER(v, place) _mm512_permutexvar_epi8(v, FP_LOAD_512(sieve->later[place - 1]))
 #define FP_GROUPS(v, second, third)                                                                          \
     _mm512_and_si512(_mm512_permutex2var_epi8(FP_LOAD_512(sieve->first), v, FP_LOAD_512(sieve->first + 64)), \
@@ -262,26 +286,15 @@ FP_AVX512_TARGET FP_INLINE ptrdiff_t fp_sift_avx512(const void *text, int width,
     hits = fp_sifted_avx512(fp_bytes_avx512(FP_AT(at), ~(FP_ALL << (end - at)), width), sieve);
     return at + fp_lowest_bit(hits | FP_ALL << (end - at < FP_WINDOWS ? end - at : FP_WINDOWS));
 }
-#define FP_DEFINE_SIFT(fixed_width)                                                                          \
-    FP_AVX2_TARGET static inline ptrdiff_t fp_sift_avx2_##fixed_width(const void *text, ptrdiff_t at,        \
-                                                                      ptrdiff_t end, const fp_sieve *sieve) { \
-        const int width = fixed_width;                                                                       \
-        const uint32_t *stops = sieve->anchors;                                                              \
-        for (; at + 64 / width + FP_SIEVE_WINDOW <= end; at += 64 / width) {                                 \
-            uint64_t hits = fp_hits_avx2(FP_AT(at), width, FP_FOUR, stops[0], stops[1], stops[2], stops[3]); \
-            if (hits)                                                                                        \
-                hits &= fp_sifted_avx2(FP_AT(at), width, sieve) | fp_sifted_avx2(FP_AT(at) + 32, width, sieve) << 32; \
-            if (hits) return at + FP_OFFSET(hits, 1);                                                        \
-        }                                                                                                    \
-        return at;                                                                                           \
-    }                                                                                                        \
-    FP_AVX512_TARGET static inline ptrdiff_t fp_sift_avx512_##fixed_width(const void *text, ptrdiff_t at,    \
-                                                                      ptrdiff_t end, const fp_sieve *sieve) { \
-        return fp_sift_avx512(text, fixed_width, at, end, sieve);                                            \
+#define FP_DEFINE_SIFT(target, level, width)                                                                \
+    target static inline ptrdiff_t fp_sift_##level##_##width(const void *text, ptrdiff_t at, ptrdiff_t end, \
+                                                             const fp_sieve *sieve) {                       \
+        return fp_sift_##level(text, width, at, end, sieve);                                                \
     }
-FP_DEFINE_SIFT(1)
-FP_DEFINE_SIFT(2)
-FP_DEFINE_SIFT(4)
+#define FP_DEFINE_SIFTS(target, level) \
+    FP_DEFINE_SIFT(target, level, 1) FP_DEFINE_SIFT(target, level, 2) FP_DEFINE_SIFT(target, level, 4)
+FP_DEFINE_SIFTS(FP_AVX2_TARGET, avx2)
+FP_DEFINE_SIFTS(FP_AVX512_TARGET, avx512)
 
 /* Which of a block's backslashes start an escape: the first of each run, the third, and so on. A subtraction borrows
  * through each run, and leaves a pattern that depends on whether the run starts at an even place (simdjson's idea). */
@@ -476,24 +489,17 @@ FP_INLINE ptrdiff_t fp_search_near(const void *text, int width, ptrdiff_t at, pt
 }
 
 /* Move `at` past text that holds the anchor of no whole word. This may give up anywhere, and does so at once at a level
- * with no byte look-up: the caller searches on from the result. `fp_sift_ahead` sifts only where that is as quick as a
- * search. */
-FP_INLINE ptrdiff_t fp_sift_ahead(const void *text, int width, ptrdiff_t at, ptrdiff_t end, const fp_sieve *sieve) {
+ * with no byte look-up: the caller searches on from the result. */
+#define FP_CALL_SIFT(level) \
+    FP_BY_WIDTH(fp_sift_##level##_1, fp_sift_##level##_2, fp_sift_##level##_4)(text, at < 2 ? 0 : at - 2, end, sieve)
+FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t end, const fp_sieve *sieve) {
 #ifdef FP_X86
-    if (fp_level == FP_LEVEL_AVX512 && at < end) {
-        ptrdiff_t found = FP_BY_WIDTH(fp_sift_avx512_1, fp_sift_avx512_2, fp_sift_avx512_4)(
-            text, at < 2 ? 0 : at - 2, end, sieve);
+    if (fp_level >= FP_LEVEL_AVX2 && at < end) {
+        ptrdiff_t found = fp_level == FP_LEVEL_AVX512 ? FP_CALL_SIFT(avx512) : FP_CALL_SIFT(avx2);
         return found == end ? end : found - FP_SIEVE_REACH > at ? found - FP_SIEVE_REACH : at;
     }
 #endif
     return at;
-}
-FP_INLINE ptrdiff_t fp_sift(const void *text, int width, ptrdiff_t at, ptrdiff_t end, const fp_sieve *sieve) {
-#ifdef FP_X86
-    if (fp_level == FP_LEVEL_AVX2 && at > 0)
-        return FP_BY_WIDTH(fp_sift_avx2_1, fp_sift_avx2_2, fp_sift_avx2_4)(text, at, end, sieve);
-#endif
-    return fp_sift_ahead(text, width, at, end, sieve);
 }
 
 /* The eight characters from text[at], the first in the lowest byte. 255 stands for any wider one, and 0 for those from

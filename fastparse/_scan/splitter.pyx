@@ -20,7 +20,7 @@ from .gil cimport Scan, end_scan, scanned_to, start_scan
 from .quoting cimport (
     STANDS_IN_SENTENCE, Quotes, is_fenced, is_quoted, next_fence_line, restart_fences, restart_quotes, standing,
 )
-from .sieve cimport REACH, SLOTS, WIDE, WINDOW, sift, sift_ahead
+from .sieve cimport REACH, SLOTS, WIDE, WINDOW, sift
 from .tag_syntax cimport TAG_CLOSER, TAG_CUT_OFF, TAG_OPENER, Tag, read_tag
 from .text cimport (
     NOWHERE, Span, after_word, char_t, checked_length, choose_vector_level, data_of, eight, ends_line, find, folded,
@@ -67,7 +67,7 @@ cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles,
     cdef Py_ssize_t whole_to = n if final else n - REACH - WINDOW  # the sieve knows no token that is still arriving
     if at < n and s[at] != needles.chars[0]:
         if needles.count > 1 and at < whole_to:
-            at = min(sift_ahead(s, at, n, &table.sieve), whole_to)
+            at = min(sift(s, at, n, &table.sieve), whole_to)
         at = next_needle(needles, s, at, n) if needles.count and at < n else n
     while at < n:
         fitting[0] = tokens_that_fit(table, s, at, n)
@@ -75,7 +75,7 @@ cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles,
             break
         scanned_to(&scan, at)
         at += 1
-        if table.all_anchors.count <= MAX_NEEDLES and at < whole_to:  # one false stop suggests many
+        if at < whole_to:  # one false stop suggests many
             at = min(sift(s, at, n, &table.sieve), whole_to)
         at = next_needle(needles, s, at, n)
     end_scan(&scan)

@@ -92,9 +92,8 @@ cdef class FlatReader:
 
     def __init__(self, text_keys, id_keys, telling_keys, telling_words=()):
         self.telling_words = tuple([f'"{word}"'.encode() for word in telling_words])
-        self.sieve.anchors = [c'"', c'"', c'"', c'"']
         for group, word in enumerate(telling_words):
-            add_word(&self.sieve, f'"{word}"'.lower(), group % GROUPS)
+            add_word(&self.sieve, f'"{word}"'.lower(), 0, group % GROUPS)
         roles = dict.fromkeys(telling_keys, ROLE_TELLING)
         roles.update({key: ROLE_ID + rank for rank, key in enumerate(id_keys)})
         roles.update({key: ROLE_TELLING if key in id_keys else ROLE_TEXT for key in text_keys})
