@@ -90,7 +90,10 @@ def parse_json(
     was cut off, and `pick` settles a tie between several values.
     """
     options = options_for(delimiters, starts_in_thought, type, repair, partial, pick)
-    return _value_of(outcome_in(text, options, False))
+    outcome = outcome_in(text, options, False)
+    if outcome is None:
+        raise NoJsonError(*_NO_JSON)  # here, since each level makes an error cost more
+    return _value_of(outcome)
 
 
 def find_all_json(

@@ -25,7 +25,7 @@ from .sieve cimport sift
 from .splitter cimport PIECE_ANSWER, Splitter, only_answer, split_if_needed
 from .text cimport (
     FREE_REREADING, REREADS, Span, after_word, checked_length, choose_vector_level, data_of, find_either, is_alnum,
-    peek, skip_blanks, skip_space, skip_space_back, starts_line, width_of,
+    peek, prefetch_start, skip_blanks, skip_space, skip_space_back, starts_line, width_of,
 )
 
 from ..errors import LimitError
@@ -280,6 +280,7 @@ cdef inline object as_asked(object text, Span span, bint as_match):
 
 cdef object read_sole(object text, const char_t* s, Py_ssize_t n, DelimiterTable table, bint repair, bint as_match):
     """Most answers end with a valid value that nothing but prose and a fence comes before. They need no finder."""
+    prefetch_start(s, n)
     cdef Py_ssize_t first, start = first_bracket(s, 0, n), quiet_to = 0, earliest = 0
     cdef Splitter reply = None
     cdef Span answer = Span(0, n)

@@ -88,7 +88,8 @@ FP_INLINE ptrdiff_t fp_find_scalar(const void *text, int width, ptrdiff_t at, pt
     return hits;
 
 /* A hint, which never faults. The processor's own guesses stop at the end of each page. */
-#define FP_PREFETCH(at) fp_prefetch((const char *)((uintptr_t)(at) + 2048))
+#define FP_AHEAD 2048
+#define FP_PREFETCH(at) fp_prefetch((const char *)((uintptr_t)(at) + FP_AHEAD))
 
 /* The loop of the levels without masks. It needs at < end and a text of at least one vector: the last load steps back.
  * A search that has come a long way goes on in aligned strides, which only ask whether they hold a hit. */

@@ -61,25 +61,32 @@ cdef inline uint64_t tokens_that_fit(DelimiterTable table, const char_t* s, Py_s
     return possible
 
 
-cdef inline Py_ssize_t next_anchor(DelimiterTable table, const Needles* needles, const char_t* s, Py_ssize_t at,
-                                   Py_ssize_t n, bint final, uint64_t* fitting) noexcept nogil:
-    cdef Scan scan = start_scan(at)
+cdef inline Py_ssize_t sifted(DelimiterTable table, const char_t* s, Py_ssize_t at, Py_ssize_t n,
+                              bint final) noexcept nogil:
     cdef Py_ssize_t whole_to = n if final else n - REACH - WINDOW  # the sieve knows no token that is still arriving
-    if at < n and s[at] != needles.chars[0]:
-        if needles.count > 1 and at < whole_to:
-            at = min(sift(s, at, n, &table.sieve), whole_to)
-        at = next_needle(needles, s, at, n) if needles.count and at < n else n
-    while at < n:
-        fitting[0] = tokens_that_fit(table, s, at, n)
-        if fitting[0]:
-            break
+    return min(sift(s, at, n, &table.sieve), whole_to) if at < whole_to else at
+
+
+cdef Py_ssize_t after_false_stop(DelimiterTable table, const Needles* needles, const char_t* s, Py_ssize_t at,
+                                 Py_ssize_t n, bint final) noexcept nogil:
+    """One suggests many, so the sieve is used even for a single needle."""
+    cdef Scan scan = start_scan(at)
+    while True:
         scanned_to(&scan, at)
-        at += 1
-        if at < whole_to:  # one false stop suggests many
-            at = min(sift(s, at, n, &table.sieve), whole_to)
-        at = next_needle(needles, s, at, n)
-    end_scan(&scan)
-    return at
+        at = next_needle(needles, s, sifted(table, s, at + 1, n, final), n)
+        if at >= n or tokens_that_fit(table, s, at, n):
+            end_scan(&scan)
+            return at
+
+
+cdef inline Py_ssize_t next_stop(DelimiterTable table, const Needles* needles, const char_t* s, Py_ssize_t at,
+                                 Py_ssize_t n, bint final) noexcept nogil:
+    """The next place where a delimiter may have its anchor."""
+    if at >= n or s[at] == needles.chars[0]:
+        return at
+    if needles.count > 1:
+        at = sifted(table, s, at, n, final)
+    return next_needle(needles, s, at, n) if needles.count and at < n else n
 
 
 cdef inline Token* token_at(Splitter self, const char_t* s, Py_ssize_t anchor, Py_ssize_t n,
@@ -196,12 +203,11 @@ cdef inline Action judge(Splitter self, const Token* token, const char_t* s, Py_
                          Py_ssize_t n) noexcept:
     """What a delimiter means here. Only the context changes, so that an undecided answer can be taken back."""
     cdef Py_ssize_t end = start + token.length
-    cdef bint leads = skip_space_back(s, self.piece_start, start) == self.piece_start
     cdef bint closes = token.closes & (self.open | self.mentioned) or (
         token.closes_alone and not token.opens and not token.closes & self.nested)
     if closes:
         return IGNORE if hides_closer(&self.context, s, start, end, n) else CLOSE
-    if token.opens and leads:
+    if token.opens and skip_space_back(s, self.piece_start, start) == self.piece_start:
         return OPEN
     if self.open:
         return NEST if token.opens else IGNORE
@@ -360,7 +366,10 @@ cdef int scan(Splitter self, const char_t* s, Py_ssize_t n, bint final) except -
     self.context.quotes.more_to_come = not final
     self.context.next_fence_line.start = 0  # it was looked for in a shorter text
     while True:
-        at = next_anchor(self.table, self.needles, s, at, n, final, &fitting)
+        at = next_stop(self.table, self.needles, s, at, n, final)
+        if at < n and not (fitting := tokens_that_fit(self.table, s, at, n)):
+            at = after_false_stop(self.table, self.needles, s, at, n, final)
+            fitting = tokens_that_fit(self.table, s, at, n) if at < n else 0
         if at >= n:
             break
         self.context.quotes.starved = False
@@ -425,6 +434,7 @@ cpdef Splitter split(object text, DelimiterTable table, bint starts_in_thought):
 cdef Splitter split_if_needed(object text, const char_t* s, DelimiterTable table, bint starts_in_thought,
                               Py_ssize_t quiet_to):
     """None if the text is plainly all answer. No delimiter may have its anchor before `quiet_to`."""
-    cdef uint64_t fitting
-    cdef Py_ssize_t n = length_of(text), at = next_anchor(table, &table.all_anchors, s, quiet_to, n, True, &fitting)
+    cdef Py_ssize_t n = length_of(text), at = next_stop(table, &table.all_anchors, s, quiet_to, n, True)
+    if at < n and not tokens_that_fit(table, s, at, n):
+        at = after_false_stop(table, &table.all_anchors, s, at, n, True)
     return split_from(text, table, starts_in_thought, at) if at < n or starts_in_thought else None

@@ -42,6 +42,7 @@ cdef extern from "simd.h" nogil:
     const char* choose_vector_level "fp_choose_level"()
     int lowest_bit "fp_lowest_bit"(uint64_t bits)
     enum:
+        FP_AHEAD
         FP_ONE
         FP_TWO
         FP_STRING
@@ -50,6 +51,7 @@ cdef extern from "simd.h" nogil:
                          uint32_t a, uint32_t b, uint32_t c, uint32_t d)
     Py_ssize_t fp_search_near(const void* text, int width, Py_ssize_t at, Py_ssize_t end, int mode,
                               uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+    void fp_prefetch(const void* at)
     uint64_t fp_eight(const void* text, int width, Py_ssize_t at, Py_ssize_t end)
     Py_ssize_t fp_find(const void* text, int width, Py_ssize_t at, Py_ssize_t end,
                        uint32_t a, uint32_t b, uint32_t c, uint32_t d, bint controls)
@@ -122,6 +124,13 @@ cdef inline uint32_t folded(uint32_t ch) noexcept nogil:
 cdef inline uint32_t peek(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
     """The character at an offset; a line break outside the text."""
     return s[at] if 0 <= at < end else c'\n'
+
+
+cdef inline void prefetch_start(const char_t* s, Py_ssize_t n) noexcept nogil:
+    """A search asks for text ahead of itself, so never for the first part."""
+    cdef Py_ssize_t at
+    for at in range(64, min(n * <Py_ssize_t>sizeof(char_t), FP_AHEAD), 64):
+        fp_prefetch(<const char*>s + at)
 
 
 cdef inline uint64_t eight(const char_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
