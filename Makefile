@@ -11,7 +11,7 @@ HEADERS := $(shell find fastparse -name '*.h')
 STUBBED_MODULES := $(subst /,.,$(basename $(shell find fastparse -name '*.pyi')))
 # What runs compiled code in the test's own process.
 CORE_TESTS := $(filter-out tests/test_cli% tests/test_leaks.py,$(wildcard tests/test_*.py)) \
-	tests/batch/test_batch_codecs.py tests/batch/test_batch_shapes.py
+	tests/batch/test_batch_codecs.py tests/batch/test_batch_outlines.py tests/batch/test_batch_shapes.py
 
 SECONDS = 60
 TARGETS = json_values markup stream records

@@ -9,6 +9,7 @@ from functools import wraps
 import reference
 import streaming
 import test_batch_codecs
+import test_batch_outlines
 import test_repair
 import test_tags
 from hypothesis.errors import HypothesisDeprecationWarning, UnsatisfiedAssumption
@@ -26,7 +27,7 @@ loads_to_value = test_repair.test_text_always_loads_to_value.hypothesis.inner_te
 survives_a_repair = test_repair.test_content_survives_a_repair_elsewhere.hypothesis.inner_test
 spans_tile = test_tags.test_spans_tile_the_input.hypothesis.inner_test
 writes_same_value = test_batch_codecs.test_written_json_is_one_printable_line_with_the_same_value.hypothesis.inner_test
-same_rows = test_batch_codecs.test_the_short_cut_changes_no_row.hypothesis.inner_test
+same_rows = test_batch_outlines.assert_same_rows
 
 DETACHED, IN_THOUGHT, VARIANT, OTHER_VARIANT = 1, 2, 4, 8
 
@@ -108,7 +109,7 @@ def records(flags, data):
     text = decoded(data)
     with fenced(data):
         assert count_lines(data) == data.count(b"\n")
-        # The one permitted difference: the short cut overlooks bytes that are not UTF-8 in a field that it skips.
+        # The one permitted difference: the short cut overlooks bytes that are not UTF-8 in a value that it skips.
         with suppress(*[] if data.decode("utf-8", "ignore").encode() == data else [AssertionError]):
             same_rows(data)
     with fenced(text):

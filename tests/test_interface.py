@@ -173,8 +173,8 @@ def test_lower_vector_levels(level):
         Path(__file__).with_name(f"test_{name}.py")
         for name in ("cases", "reasoning", "tags", "strict_json", "interface")
     ]
-    files.append(Path(__file__).parent / "batch" / "test_batch_codecs.py")
-    left_out = "not (vector_levels or changes_no_row or splits_into_its_items)"  # those two are slow, and tell little
+    files += [Path(__file__).parent / "batch" / f"test_batch_{name}.py" for name in ("codecs", "outlines")]
+    left_out = "not (vector_levels or changes_no_row or splits_into_its_items)"  # those are slow, and tell little
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", left_out, *files]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout

@@ -7,12 +7,11 @@ from functools import partial
 from samples import WIDTHS
 
 import fastparse
-from fastparse.batch import shapes
 from fastparse.batch._encode import RowEncoder, to_json
-from fastparse.batch._flat import FlatReader
 from fastparse.batch._records import JsonLines
 from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.options import Options
+from fastparse.batch.plans import outline_reader
 
 REPLIES = [
     *(f'<think>{wide}</think>So:\n<a k="v"><b>x</b> y</a>\n```json\n{{"k": ["{wide}", 1.5]}}\n```' for wide in WIDTHS),
@@ -48,9 +47,9 @@ def stream(text):
 
 def batch(text):
     line = to_json({"id": 1, "text": text}).encode() + b"\n"
-    flat = FlatReader(shapes.TEXT_KEYS, shapes.ID_KEYS, shapes.telling_keys(), shapes.ENVELOPE_WORDS)
+    lines = JsonLines(line + line[:-5], 1, 1 << 20, outline_reader(None, ()))
     encoder = RowEncoder(Options().columns)
-    RowMaker(Options()).encode(Origin("file"), JsonLines(line + line[:-5], 1, 1 << 20, flat), encoder)
+    RowMaker(Options()).encode(Origin("file"), lines, encoder)
     encoder.write_to(rows := io.BytesIO())
     return rows.getvalue()
 

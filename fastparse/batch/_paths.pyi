@@ -1,8 +1,14 @@
-from typing import Any, final
+from typing import Any, NamedTuple, final
+
+class KeyUse(NamedTuple):
+    key: str
+    is_on_top: bool
+    is_compared: bool
+    is_last: bool
 
 @final
 class Paths:
     def __init__(self, *paths: str) -> None: ...
     def __call__(self, record: object) -> list[Any]: ...
     def places(self, record: object) -> list[tuple[Any, tuple[dict[str, Any], ...], bool]]: ...
-    def top_keys(self) -> set[str]: ...
+    def key_uses(self) -> list[KeyUse]: ...

@@ -13,6 +13,9 @@ A null, or a step that does not apply, selects nothing. The empty path selects t
 cimport cython
 
 import re
+from collections import namedtuple
+
+KeyUse = namedtuple("KeyUse", ["key", "is_on_top", "is_compared", "is_last"])
 
 cdef dict LITERALS = {"true": True, "null": None}
 
@@ -126,6 +129,15 @@ cdef class Paths:
             trace(record, <Step>step, (), found)
         return found
 
-    def top_keys(self):
-        """The keys that a record needs one of, for anything to be selected from it."""
-        return {key for step in self.first_steps if step is not None for key in (<Step>step).keys}
+    def key_uses(self):
+        """Each key that is looked up: whether in the record itself, for more than a test for null, and as the end."""
+        cdef Step step
+        cdef list uses = []
+        for step in self.first_steps:
+            is_on_top = True
+            while step is not None:
+                is_compared = step.values is not None and step.values != (None,)
+                uses += [KeyUse(key, is_on_top, is_compared, step.following is None) for key in step.keys]
+                is_on_top &= step.action != ACTION_KEY
+                step = step.following
+        return uses

@@ -1,12 +1,12 @@
 cimport cython
 
-from fastparse.batch._flat cimport FlatReader
+from fastparse.batch._outlines cimport OutlineReader
 
 
 @cython.final
 cdef class JsonLines:
     cdef bytes block
-    cdef FlatReader flat
+    cdef OutlineReader outlines
     cdef Py_ssize_t at, end, limit
     cdef readonly Py_ssize_t line  # of the last line read
     cdef object record

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr
 
-from fastparse.batch._flat cimport FlatReader
+from fastparse.batch._outlines cimport OutlineReader
 
 from fastparse.batch import errors
 from fastparse.batch.decoding import decode_record, too_large
@@ -28,27 +28,31 @@ def count_lines(const uint8_t[::1] block not None):
 
 @cython.final
 cdef class JsonLines:
-    """The records in a block of lines, each made only once the one before is done with."""
+    """The records in a block of lines, each made only once the one before is done with.
 
-    def __init__(self, bytes block not None, Py_ssize_t first_line, Py_ssize_t limit, FlatReader flat):
+    For a line that `outlines` has read, the record is that reader.
+    """
+
+    def __init__(self, bytes block not None, Py_ssize_t first_line, Py_ssize_t limit, OutlineReader outlines):
         self.block, self.end = block, len(block)
-        self.line, self.limit, self.flat = first_line - 1, limit, flat
+        self.line, self.limit, self.outlines = first_line - 1, limit, outlines
 
     cdef bint advance(self) except -1:
         """Move `record` and `line` to the next line that is not blank, if there is one."""
         cdef const uint8_t* s = self.block
         cdef Py_ssize_t start, stop
+        cdef bint is_read
         self.record = None
         while self.at < self.end:
             start = self.at
-            record = self.flat.read(s, start, self.end) if self.flat is not None else None
-            stop = line_end(s, start, self.end) if record is None else self.flat.line_end
+            is_read = self.outlines is not None and self.outlines.read(s, start, self.end)
+            stop = self.outlines.line_end if is_read else line_end(s, start, self.end)
             self.at = stop + 1
             self.line += 1
             if stop - start > self.limit:
                 self.record = too_large(self.limit)
-            elif record is not None:
-                self.record = record
+            elif is_read:
+                self.record = self.outlines
             elif (data := self.block[start:stop]).removeprefix(b"\xef\xbb\xbf").strip():
                 self.record = decode_record(data)
             else:

@@ -6,7 +6,7 @@ from fastparse._json.choice cimport outcome_in
 from fastparse._json.readings cimport Options
 from fastparse._scan.candidate cimport JsonMatch
 from fastparse.batch._encode cimport Buffer, RowEncoder
-from fastparse.batch._flat cimport FlatRecord
+from fastparse.batch._outlines cimport OutlineReader
 from fastparse.batch._records cimport JsonLines
 
 from fastparse import ParseError, Response
@@ -107,11 +107,10 @@ cdef class RowMaker:
                 self.add_record(rows, line, record)
 
     cdef inline int add_record(self, rows, Py_ssize_t line, record) except -1:
-        if isinstance(record, FlatRecord):
-            self.fill((<FlatRecord>record).id, line, 0, (<FlatRecord>record).text, None)
-            return self.hand_on(rows)
+        if isinstance(record, OutlineReader):
+            return self.add_planned(rows, line, <OutlineReader>record)
         if isinstance(record, str) and self.text_field is None and not self.keep:
-            self.fill(None, line, 0, record, None)
+            self.fill(None, line, 0, record, "", (), False, None)
             return self.hand_on(rows)
         if isinstance(record, Failure):
             record_id, replies, record = None, [Reply(None, failure=record)], None
@@ -119,8 +118,19 @@ cdef class RowMaker:
             record_id, replies = find_replies(record, self.text_field)
         if self.keep:
             self.row[len(self.row) - len(self.keep):] = [kept_value(record, path) for path in self.keep]
-        for index, reply in enumerate(replies):
-            self.fill(record_id, line, index, reply.text, reply)
+        for index, (text, thoughts, calls, truncated, failure) in enumerate(replies):
+            self.fill(record_id, line, index, text, thoughts, calls, truncated, failure)
+            self.hand_on(rows)
+        return 0
+
+    cdef inline int add_planned(self, rows, Py_ssize_t line, OutlineReader record) except -1:
+        cdef Py_ssize_t index, first_kept = len(self.row) - len(self.keep)
+        for index in range(len(self.keep)):
+            self.row[first_kept + index] = record.filled(record.outline.kept[index])
+        for index in range(len(record.outline.replies)):
+            text, thoughts, truncated = <tuple>record.outline.replies[index]
+            self.fill(record.filled(record.outline.id), line, index, record.filled(text), record.filled(thoughts), (),
+                      truncated, None)
             self.hand_on(rows)
         return 0
 
@@ -143,15 +153,11 @@ cdef class RowMaker:
     cdef inline bint wants(self, Field field) noexcept:
         return self.column_of[<int>field] != ABSENT
 
-    cdef int fill(self, record_id, Py_ssize_t line, Py_ssize_t index, text, reply) except -1:
-        """`reply` is what the log says besides the text, if anything."""
-        cdef Options options = self.options
-        cdef bint truncated = False
-        logged_thoughts, calls, failure, response, outcome = "", (), None, None, None
-        if reply is not None:
-            _, logged_thoughts, calls, truncated, failure = reply
-            if logged_thoughts:
-                options = self.options_after_thoughts
+    cdef int fill(self, record_id, Py_ssize_t line, Py_ssize_t index, text, str logged_thoughts, calls, bint truncated,
+                  failure) except -1:
+        """The last five are the fields of a `Reply`."""
+        cdef Options options = self.options_after_thoughts if logged_thoughts else self.options
+        response = outcome = None
         if self.wants_response:
             self.put(FIELD_THOUGHTS, None)
             self.put(FIELD_ANSWER, None)

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from fastparse.batch import shapes
-from fastparse.batch._flat import FlatReader
 from fastparse.batch._records import JsonLines, ValueSplitter, count_lines
 from fastparse.batch.decoding import decode_text, too_large
 from fastparse.batch.errors import UNREADABLE, Failure
 from fastparse.batch.options import Options
 from fastparse.batch.pieces import DamageError, Piece, look_at_start, read_chunks
+from fastparse.batch.plans import outline_reader
 
 Records = Iterable[tuple[int, Any]] | JsonLines
 
@@ -24,9 +23,7 @@ class Reader:
         self.limit = options.max_record_bytes
         self.on_read = on_read
         self.line = 1  # where the next record starts
-        text_keys = shapes.TEXT_KEYS if options.text_field is None else [options.text_field]
-        flat = FlatReader(text_keys, shapes.ID_KEYS, shapes.telling_keys(), shapes.ENVELOPE_WORDS)
-        self.flat = None if options.keep else flat
+        self.outlines = outline_reader(options.text_field, options.keep)
 
     def read(self, piece: Piece) -> Iterator[Records]:
         if piece.source.format == "parquet":
@@ -48,7 +45,7 @@ class Reader:
 
     def json_lines(self, chunks: Iterator[bytes]) -> Iterator[Records]:
         for block in whole_lines(chunks, self.limit):
-            records = JsonLines(block, self.line, self.limit, self.flat)
+            records = JsonLines(block, self.line, self.limit, self.outlines)
             yield records
             self.line = records.line + 1
 

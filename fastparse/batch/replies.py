@@ -16,9 +16,10 @@ from fastparse.batch.decoding import decode_json
 from fastparse.batch.errors import NO_REPLY, REFUSAL, REQUEST_FAILED, Failure
 
 MOST_FIELDS_LISTED = 30
-IDS = Paths(*shapes.ID_KEYS)
 ENVELOPE_WORD = re.compile(f'"(?:{"|".join(shapes.ENVELOPE_WORDS)})"')
-BESIDE_KEYS = shapes.top_keys(*shapes.BESIDE_TEXT, shapes.THOUGHT_MARKS, shapes.ANY_STOP)
+BESIDE_KEYS = {
+    use.key for paths in (*shapes.BESIDE_TEXT, shapes.THOUGHT_MARKS, shapes.ANY_STOP) for use in paths.key_uses()
+}
 paths_for = cache(Paths)
 
 
@@ -46,7 +47,7 @@ def find_replies(record: Any, text_field: str | None) -> tuple[Any, list[Reply]]
         replies = _in_value(record, {})
     if failure := _logged_error(record) or (None if replies else _why_empty(record, text_field)):
         replies = _failed(replies, failure)
-    ids = IDS(record) or IDS(holder)
+    ids = shapes.IDS(record) or shapes.IDS(holder)
     return ids[0] if ids else None, replies
 
 

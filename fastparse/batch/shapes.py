@@ -145,7 +145,7 @@ ENVELOPE_WORDS = ("object", "assistant", "candidates", "done")  # each of those 
 
 REPLY_WORDS = ("text", "content", "response", "output", "completion")
 TEXT_KEYS = tuple(key for word in REPLY_WORDS for key in (word, word.title(), word.upper()))  # as in a CSV header
-ID_KEYS = ("custom_id", "recordId", "id", "Id", "ID", "responseId", "response_id", "key")  # the caller's own is first
+IDS = Paths("custom_id", "recordId", "id", "Id", "ID", "responseId", "response_id", "key")  # the caller's own is first
 
 # The batch wrappers of OpenAI and vLLM, Anthropic, Bedrock, and Gemini and Vertex; then any field with a response.
 PAYLOADS = Paths("response.body", "result.message", "modelOutput", *TEXT_KEYS)
@@ -183,13 +183,19 @@ FAILED_STOPS = {
     **dict.fromkeys(("unexpected_tool_call", "too_many_tool_calls"), REQUEST_FAILED),
     **dict.fromkeys(("error", "abort", "failed", "cancelled"), REQUEST_FAILED),
 }
+# The paths whose values `replies` interprets. Of any other string or number it asks only whether it is empty, blank
+# or a whole response. `plans` relies on that.
+INTERPRETED = (ANY_STOP, *(shape.stop for shape in SHAPES.values()), HTTP_STATUS, VERTEX_STATUS)
 
 
-def telling_keys() -> set[str]:
-    """The top-level keys that may make a record more than an id and a text."""
-    markers = (shape.marker for shape in SHAPES.values())
-    return top_keys(*markers, *BESIDE_TEXT, THOUGHT_MARKS, ANY_STOP, PAYLOADS, ERRORS)
+def all_paths() -> list[Paths]:
+    """Those of every table here."""
+    return _paths_in(globals())
 
 
-def top_keys(*all_paths: Paths) -> set[str]:
-    return {key for paths in all_paths for key in paths.top_keys()}
+def _paths_in(table: object) -> list[Paths]:
+    if isinstance(table, dict):
+        table = tuple(entry for name, entry in table.items() if not name.startswith("_"))
+    if isinstance(table, tuple):
+        return [paths for entry in table for paths in _paths_in(entry)]
+    return [table] if isinstance(table, Paths) else []
