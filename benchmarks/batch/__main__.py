@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from itertools import starmap
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
@@ -39,6 +40,21 @@ def sample_log(folder: Path | None) -> bytes:
     return "".join(json.dumps({"id": n, "text": text}, ensure_ascii=False) + "\n" for n, text in texts).encode()
 
 
+def as_chat_response(number: int, line: bytes) -> bytes:
+    text = json.loads(line)["text"]
+    message = {"role": "assistant", "content": text, "refusal": None}
+    tokens = {"prompt_tokens": number % 500, "completion_tokens": len(text) // 4}
+    response = {
+        "id": f"chatcmpl-{number:029x}",
+        "object": "chat.completion",
+        "created": 1_730_000_000 + number,
+        "model": "model",
+        "choices": [{"index": 0, "message": message, "logprobs": None, "finish_reason": "stop"}],
+        "usage": {**tokens, "total_tokens": sum(tokens.values()), "prompt_tokens_details": {"cached_tokens": 0}},
+    }
+    return json.dumps(response, ensure_ascii=False).encode() + b"\n"
+
+
 def build(path: Path, sample: bytes, megabytes: float) -> Path:
     """Whole copies of the sample, so that every size has the same mix."""
     with path.open("wb") as file:
@@ -48,11 +64,11 @@ def build(path: Path, sample: bytes, megabytes: float) -> Path:
     return path
 
 
-def measure(contestant: str, jobs: int, log: Path, output: Path) -> Cost:
+def measure(contestant: str, jobs: int, log: Path, output: Path, shape: str) -> Cost:
     if contestant == "fastparse":
         arguments = ["-m", "fastparse", "batch", log, "-o", output, "--fields", "id,json", "--jobs", str(jobs), "-q"]
     else:
-        arguments = [SCRIPTS, contestant, log, output, str(jobs)]
+        arguments = [SCRIPTS, contestant, shape, log, output, str(jobs)]
     started = time.perf_counter()
     report = subprocess.check_output([sys.executable, "-S", "-c", WEIGH, sys.executable, *arguments])
     seconds = time.perf_counter() - started
@@ -70,8 +86,11 @@ def main() -> None:
     parser.add_argument("--replies", type=Path, help="a folder with json.jsonl.gz; without it, replies are generated")
     parser.add_argument("--megabytes", type=float, default=100, help="the size of the input (default: 100)")
     parser.add_argument("--rounds", type=int, default=5, help="runs of each, taken in turns (default: 5)")
+    parser.add_argument("--shape", choices=["flat", "chat"], default="flat", help="chat: OpenAI's chat responses")
     options = parser.parse_args()
     sample = sample_log(options.replies)
+    if options.shape == "chat":
+        sample = b"".join(starmap(as_chat_response, enumerate(sample.splitlines())))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         log = build(folder / "log.jsonl", sample, options.megabytes)
@@ -82,7 +101,7 @@ def main() -> None:
         costs: dict[tuple[str, int, Path], list[Cost]] = defaultdict(list)
         # The usual script is so slow that it gets the smaller input, once.
         for run in [*runs * options.rounds, ("usual", 1, tenth), ("usual", 2, tenth)]:
-            costs[run].append(measure(*run, folder / "rows.jsonl"))
+            costs[run].append(measure(*run, folder / "rows.jsonl", options.shape))
     same_rows = len({cost.digest for jobs in (1, 2) for cost in costs["fastparse", jobs, log]}) == 1
 
     def ratio(fast: tuple[str, int, Path], slow: tuple[str, int, Path]) -> str:
