@@ -52,10 +52,10 @@ SILENT, WITHDRAWS_EARLIER, ANNOUNCES_LATER = range(3)
 @cache
 def _searches() -> tuple[Callable[[str], object], ...]:
     withdraws, announces, disowns = ("|".join(patterns) for patterns in zip(*CUES.values(), strict=True))
-    return (
+    return (  # each starts with a set of characters, by which the search passes over most places at once
         re.compile(rf"[\n.!?。！，][\s*_(]*+(?:{withdraws})").search,
-        re.compile(rf"(?<![a-z])(?:{announces})|<answer>").search,
-        re.compile(rf"(?<![a-z])(?:{disowns})").search,
+        re.compile(rf"[^a-z](?:{announces})").search,
+        re.compile(rf"[^a-z](?:{disowns})").search,
     )
 
 
@@ -64,9 +64,9 @@ def signal_between(text: str, start: int, end: int) -> int:
     gap = gap.lower().rstrip().removesuffix("json").rstrip("` \t\r\n.。").lstrip("` \t\r\n,")
     if not gap:
         return SILENT
-    lead_in = gap[max([gap.rfind(mark) for mark in _SENTENCE_ENDS]) + 1 :]
+    lead_in = "\n" + gap[max([gap.rfind(mark) for mark in _SENTENCE_ENDS]) + 1 :]
     withdraws, announces, disowns = _searches()
     is_withdrawn = withdraws("\n" + gap)
-    if (is_withdrawn or announces(lead_in)) and not disowns(lead_in):
+    if (is_withdrawn or "<answer>" in lead_in or announces(lead_in)) and not disowns(lead_in):
         return ANNOUNCES_LATER
     return WITHDRAWS_EARLIER if is_withdrawn else SILENT
