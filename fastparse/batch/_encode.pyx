@@ -191,6 +191,22 @@ def to_json(value):
     return buffer.data[:buffer.size].decode("utf-8")
 
 
+cpdef bint is_finite(object value) except -1:
+    """Whether a value holds no number that would be written as null."""
+    if isinstance(value, float):
+        return isfinite(value)
+    if not isinstance(value, (dict, list, tuple)):
+        return True
+    Py_EnterRecursiveCall(" while checking JSON")
+    try:
+        for item in value.values() if isinstance(value, dict) else value:
+            if not is_finite(item):
+                return False
+        return True
+    finally:
+        Py_LeaveRecursiveCall()
+
+
 def on_one_line(str json_text not None):
     """Valid JSON text as a row holds it. Its numbers and keys stay as they were written."""
     cdef Buffer buffer = Buffer()

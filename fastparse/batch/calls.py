@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from fastparse import ParseError, parse_json
+from fastparse.batch._encode import is_finite
 from fastparse.batch._paths import Paths
 from fastparse.batch.decoding import decode_json
 from fastparse.batch.errors import Failure
 
 WRAPPED_CALL = Paths("function|custom[name|arguments|input!=null]")
 ARGUMENTS = Paths("arguments|args|input")
-_refuse_nan = json.JSONEncoder(allow_nan=False, default=str).encode
 
 
 def decode_calls(logged: list[Any]) -> tuple[list[dict[str, Any]], Failure | None]:
@@ -41,9 +41,8 @@ def _arguments(call: dict[str, Any]) -> tuple[Any, str | None]:
         except ValueError as error:
             return logged, str(error)
     try:
-        _refuse_nan(value)
+        if is_finite(value):
+            return value, None
     except RecursionError:
         return logged, "they are nested too deeply"
-    except ValueError:
-        return logged if isinstance(logged, str) else json.dumps(logged, default=str), "a number is NaN or infinite"
-    return value, None
+    return logged if isinstance(logged, str) else json.dumps(logged, default=str), "a number is NaN or infinite"
