@@ -47,9 +47,10 @@ def stream(text):
 
 def batch(text):
     line = to_json({"id": 1, "text": text}).encode() + b"\n"
-    lines = JsonLines(line + line[:-5], 1, 1 << 20, outline_reader(None, ()))
+    maker = RowMaker(Options(), outline_reader(None, ()))
     encoder = RowEncoder(Options().columns)
-    RowMaker(Options()).encode(Origin("file"), lines, encoder)
+    for records in JsonLines(line + line[:-5], 1, 1 << 20), [(1, {"id": 1, "text": text})]:
+        maker.encode(Origin("file"), records, encoder)
     encoder.write_to(rows := io.BytesIO())
     return rows.getvalue()
 

@@ -1,27 +1,30 @@
-"""The short cut for JSON Lines: the records of a log repeat a few outlines, so each outline is studied only once.
+"""The short cut to a record's replies: a log repeats a few outlines, so each outline is studied only once.
 
-An outline is a record's line with a hole in place of each value that cannot change where its replies are. `plans` says
-which those are, and which holes hold the id and the texts. A line that fits the last outline is read by comparing what
-lies between the holes. Its syntax is checked, but no other value is built.
+An outline is a record's JSON with a hole in place of each value that cannot change where its replies are. `plans` says
+which those are, and which holes hold the id and the texts. A line that fits the last outline is not decoded: what lies
+between the holes is compared, and the syntax of the rest is checked.
 
-On anything else, valid or not, the reader gives up, and the line goes to the decoder and the table of shapes. So it
+On anything else, valid or not, the reader gives up, and the record goes to the decoder and the table of shapes. So it
 changes no row, with one exception: bytes that are not UTF-8 go unnoticed in a hole that is not read. Whether it gives
-up depends on the line alone, never on those before. At most three passes over a line.
+up depends on the record alone, never on those before. At most three passes over a record.
 """
 
 cimport cython
-from libc.stdint cimport uint8_t
-from libc.string cimport memcmp, memcpy
+from libc.math cimport isfinite
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.string cimport memcmp
 
 from fastparse._scan.balancer cimport digits_end, spells
 from fastparse._scan.sieve cimport GROUPS, add_word, sift
-from fastparse._scan.text cimport choose_vector_level, find, is_digit, peek
+from fastparse._scan.text cimport char_t, choose_vector_level, data_of, find, is_digit, length_of, peek, width_of
+from fastparse.batch._encode cimport Buffer
 from fastparse.batch._values cimport DEEPEST, GIVE_UP, ValueReader, after, skip_space
 
 choose_vector_level()
 
 cdef enum:
     MOST_OUTLINES = 512
+    LONGEST_OUTLINE = 2048
 
 cdef enum:  # what a key is to the table of shapes
     ROLE_UNKNOWN
@@ -80,9 +83,155 @@ cdef Outline new_outline(bytes text, object plan):
     return outline
 
 
-cdef dict roles_of(keys, compared_keys):
-    return {key.encode("utf-8", "surrogatepass"): ROLE_COMPARED if key in compared_keys else ROLE_FOLLOWED
-            for key in keys}
+cdef inline bint may_be_a_response(OutlineReader self, const char_t* s, Py_ssize_t end) noexcept:
+    cdef Py_ssize_t at = 0
+    if s[0] != c'{':
+        return False
+    while (at := sift(s, at + 1, end, &self.sieve)) < end and (at := find(s, at, end, c'"')) < end:
+        for word in self.telling_words:
+            if spells(s, at, end, <bytes>word):
+                return True
+    return False
+
+
+cdef bint is_plain_text(OutlineReader self, str text) noexcept:
+    if width_of(text) == 1:
+        return not may_be_a_response(self, <const uint8_t*>data_of(text), length_of(text))
+    if width_of(text) == 2:
+        return not may_be_a_response(self, <const uint16_t*>data_of(text), length_of(text))
+    return not may_be_a_response(self, <const uint32_t*>data_of(text), length_of(text))
+
+
+cdef inline bint is_blank(object filling) except -1:
+    return isinstance(filling, str) and (<str>filling).isspace()
+
+
+cdef object filling_at(ValueReader values, const uint8_t* s, Py_ssize_t start, Py_ssize_t end):
+    """The string or number just passed over; None if it cannot be decoded."""
+    if s[start] == c'"':
+        return values.decoded()
+    return int(s[start:end]) if digits_end(s, start + 1, end) == end else float(s[start:end])
+
+
+cdef bint fits(OutlineReader self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end) except -1:
+    cdef const uint8_t* text = self.outline.text
+    cdef const Opening* opening
+    cdef Py_ssize_t number, start, size, done = 0
+    for number in range(self.outline.hole_count):
+        opening = &self.outline.openings[number]
+        start = at + opening.offset - done
+        if start >= end or memcmp(s + at, text + done, start - at):
+            return False
+        at, done = self.values.value(s, start, end, 0), opening.offset + 1
+        if at < 0:
+            return False
+        if text[opening.offset] == HOLE_FOR_ANYTHING:
+            continue
+        if text[opening.offset] != hole_for(s, start, at) or (
+                s[start] == c'"' and may_be_a_response(self, <const uint8_t*>self.values.unescaped, self.values.size)):
+            return False
+        if opening.is_wanted:
+            self.fillings[number] = filling = filling_at(self.values, s, start, at)
+            if filling is None or (opening.is_stripped and is_blank(filling)):
+                return False
+    size = len(self.outline.text) - done
+    self.line_end = at + size
+    return self.line_end <= end and not memcmp(s + at, text + done, size) and peek(s, self.line_end, end) == c'\n'
+
+
+cdef inline bint is_too_large(OutlineReader self, Py_ssize_t more) noexcept:
+    return self.traced.size + more > LONGEST_OUTLINE or len(self.fillings) > MOST_HOLES
+
+
+cdef inline int add_hole(OutlineReader self, uint8_t hole, object filling) except -1:
+    self.fillings.append(filling)
+    return self.traced.raw(<const char*>&hole, 1)
+
+
+cdef Py_ssize_t trace_line(OutlineReader self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, int role,
+                           int depth) except -2:
+    """Extend the outline up to the last hole in the value at `at`, and return where that value ends."""
+    cdef Py_ssize_t closed, start = at
+    cdef uint8_t closer, hole
+    cdef dict roles = self.encoded_roles[depth > 0]
+    if not 0 <= at < end or depth > DEEPEST or is_too_large(self, at - self.traced_to):
+        return GIVE_UP
+    if role == ROLE_UNKNOWN or s[at] not in (c'{', c'['):
+        if (at := self.values.value(s, at, end, 0)) < 0 or role == ROLE_COMPARED:
+            return at
+        if hole := HOLE_FOR_ANYTHING if role == ROLE_UNKNOWN else hole_for(s, start, at):
+            self.traced.raw(<const char*>s + self.traced_to, start - self.traced_to)
+            add_hole(self, hole, None)
+            self.traced_to = at
+        return at
+    closer = s[at] + 2
+    if (closed := after(s, at + 1, end, closer)) >= 0:
+        return closed
+    at = skip_space(s, at + 1, end)
+    while at >= 0:
+        if closer == c'}':
+            if (at := after(s, self.values.string(s, at, end), end, c':')) < 0:
+                break
+            role = roles.get(self.values.unescaped[:self.values.size], ROLE_UNKNOWN)
+        at = trace_line(self, s, at, end, role, depth + 1)
+        if (closed := after(s, at, end, closer)) >= 0:
+            return closed
+        at = after(s, at, end, c',')
+    return GIVE_UP
+
+
+cdef bint trace_scalar(OutlineReader self, object value, int role) except -1:
+    cdef bint is_text = type(value) is str, is_number = type(value) is int or (type(value) is float and isfinite(value))
+    if role == ROLE_FOLLOWED and (is_text or is_number) and value:
+        add_hole(self, HOLE_FOR_STRING if is_text else HOLE_FOR_NUMBER, value)
+        return is_number or is_plain_text(self, value)
+    if not (is_number or value is None or type(value) is bool or (is_text and length_of(value) < LONGEST_OUTLINE)):
+        return False
+    self.traced.value(value)
+    return True
+
+
+cdef bint trace_value(OutlineReader self, object value, int role, int depth) except -1:
+    """Add a decoded value to the outline, and fill its holes."""
+    cdef Buffer traced = self.traced
+    cdef dict roles = self.roles[depth > 0]
+    if depth > DEEPEST or is_too_large(self, 0):
+        return False
+    if role == ROLE_UNKNOWN:
+        add_hole(self, HOLE_FOR_ANYTHING, None)
+    elif type(value) is dict:
+        traced.raw("{", 1)
+        for key, item in (<dict>value).items():
+            if type(key) is not str or not trace_scalar(self, key, ROLE_COMPARED):
+                return False
+            traced.raw(":", 1)
+            if not trace_value(self, item, roles.get(key, ROLE_UNKNOWN), depth + 1):
+                return False
+            traced.raw(",", 1)
+        traced.size -= len(<dict>value) > 0
+        traced.raw("}", 1)
+    elif type(value) is list:
+        traced.raw("[", 1)
+        for item in <list>value:
+            if not trace_value(self, item, role, depth + 1):
+                return False
+            traced.raw(",", 1)
+        traced.size -= len(<list>value) > 0
+        traced.raw("]", 1)
+    else:
+        return trace_scalar(self, value, role)
+    return True
+
+
+cdef bint find_plan(OutlineReader self) except -1:
+    """For the outline just traced."""
+    text = self.traced.data[:self.traced.size]
+    if (outline := self.outlines.get(text)) is None:
+        if len(self.outlines) == MOST_OUTLINES:
+            self.outlines.clear()
+        outline = self.outlines[text] = new_outline(text, self.plan_for(text))
+    self.outline = outline
+    return self.outline.replies is not None
 
 
 @cython.final
@@ -92,121 +241,43 @@ cdef class OutlineReader:
     """
 
     def __init__(self, plan_for, *, keys, top_keys, compared_keys, telling_words):
-        self.values, self.plan_for, self.outlines = ValueReader(), plan_for, {}
-        self.roles_on_top, self.roles_below = roles_of(top_keys, compared_keys), roles_of(keys, compared_keys)
+        self.values, self.traced, self.plan_for, self.outlines = ValueReader(), Buffer(), plan_for, {}
+        self.roles = tuple([{key: ROLE_COMPARED if key in compared_keys else ROLE_FOLLOWED for key in known}
+                            for known in (top_keys, keys)])
+        self.encoded_roles = tuple([{key.encode("utf-8", "surrogatepass"): role for key, role in roles.items()}
+                                    for roles in self.roles])
         self.telling_words = tuple([f'"{word}"'.encode() for word in telling_words])
         for group, word in enumerate(telling_words):
             add_word(&self.sieve, f'"{word}"'.lower(), 0, group % GROUPS)
 
-    cdef bint read(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end) except -1:
-        """Whether the line that starts here was read. It ends at `line_end`, and `filled` completes its plan."""
-        self.values.reserve(end - at)
-        if self.outline is not None and self.fits(s, at, end):
+    cdef bint read_line(self, const uint8_t* s, Py_ssize_t start, Py_ssize_t end) except -1:
+        """Whether the line that starts here has a plan, which `filled` then completes. It ends at `line_end`."""
+        self.values.reserve(end - start)
+        if self.outline is not None and fits(self, s, start, end):
             return self.outline.replies is not None
-        self.outline = self.outline_of(s, at, end)
-        if self.outline is None or self.outline.replies is None:
+        self.outline, self.fillings, self.traced.size, self.traced_to = None, [], 0, start
+        cdef Py_ssize_t at = skip_space(s, start, end)
+        if peek(s, at, end) != c'{' or (at := trace_line(self, s, at, end, ROLE_FOLLOWED, 0)) < 0:
             return False
-        self.fillings = [None] * self.outline.hole_count
-        return self.fits(s, at, end)
+        at = skip_space(s, at, end)
+        if peek(s, at, end) != c'\n' or is_too_large(self, at - self.traced_to):
+            return False
+        self.traced.raw(<const char*>s + self.traced_to, at - self.traced_to)
+        return find_plan(self) and fits(self, s, start, end)
+
+    cdef bint read_record(self, dict record) except -1:
+        """The same for a record that is decoded already."""
+        cdef Py_ssize_t number
+        self.outline, self.fillings, self.traced.size = None, [], 0
+        if not trace_value(self, record, ROLE_FOLLOWED, 0) or is_too_large(self, 0) or not find_plan(self):
+            return False
+        for number in range(self.outline.hole_count):
+            if self.outline.openings[number].is_stripped and is_blank(self.fillings[number]):
+                return False
+        return True
 
     cdef object filled(self, object part):
         if type(part) is not Hole:
             return part
         filling = self.fillings[(<Hole>part).number]
         return filling.strip() if (<Hole>part).is_stripped else filling
-
-    cdef bint fits(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end) except -1:
-        cdef const uint8_t* text = self.outline.text
-        cdef const Opening* opening
-        cdef Py_ssize_t number, start, size, done = 0
-        for number in range(self.outline.hole_count):
-            opening = &self.outline.openings[number]
-            start = at + opening.offset - done
-            if start >= end or memcmp(s + at, text + done, start - at):
-                return False
-            at, done = self.values.value(s, start, end, 0), opening.offset + 1
-            if at < 0:
-                return False
-            if text[opening.offset] == HOLE_FOR_ANYTHING:
-                continue
-            if text[opening.offset] != hole_for(s, start, at):
-                return False
-            if s[start] == c'"' and self.values.unescaped[0] == c'{' and self.may_be_a_response():
-                return False
-            if opening.is_wanted:
-                self.fillings[number] = filling = self.filling(s, start, at, opening.is_stripped)
-                if filling is None:
-                    return False
-        size = len(self.outline.text) - done
-        self.line_end = at + size
-        return self.line_end <= end and not memcmp(s + at, text + done, size) and peek(s, self.line_end, end) == c'\n'
-
-    cdef object filling(self, const uint8_t* s, Py_ssize_t start, Py_ssize_t end, bint is_stripped):
-        """The value just read; None if the plan does not hold for it."""
-        if s[start] != c'"':
-            return int(s[start:end]) if digits_end(s, start + 1, end) == end else float(s[start:end])
-        text = self.values.decoded()
-        return None if is_stripped and text is not None and text.isspace() else text
-
-    cdef bint may_be_a_response(self) noexcept:
-        cdef const uint8_t* s = <const uint8_t*>self.values.unescaped
-        cdef Py_ssize_t at = 0, end = self.values.size
-        while (at := sift(s, at + 1, end, &self.sieve)) < end and (at := find(s, at, end, c'"')) < end:
-            for word in self.telling_words:
-                if spells(s, at, end, <bytes>word):
-                    return True
-        return False
-
-    cdef Outline outline_of(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end):
-        self.traced_size, self.traced_holes, self.traced_to = 0, 0, at
-        at = skip_space(s, at, end)
-        if peek(s, at, end) != c'{' or (at := self.trace(s, at, end, ROLE_FOLLOWED, 0)) < 0:
-            return None
-        at = skip_space(s, at, end)
-        if peek(s, at, end) != c'\n' or not self.copy_to(s, at):
-            return None
-        text = self.traced[:self.traced_size]
-        if (outline := self.outlines.get(text)) is None:
-            if len(self.outlines) == MOST_OUTLINES:
-                self.outlines.clear()
-            outline = self.outlines[text] = new_outline(text, self.plan_for(text))
-        return outline
-
-    cdef Py_ssize_t trace(self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, int role, int depth) except -2:
-        """Add the holes of the value at `at` to the outline, and return where it ends."""
-        cdef Py_ssize_t closed, start = at
-        cdef uint8_t closer, hole
-        cdef dict roles = self.roles_below if depth else self.roles_on_top
-        if not 0 <= at < end or depth > DEEPEST or self.traced_size + at - self.traced_to >= LONGEST_OUTLINE:
-            return GIVE_UP
-        if role == ROLE_UNKNOWN or s[at] not in (c'{', c'['):
-            if (at := self.values.value(s, at, end, 0)) < 0 or role == ROLE_COMPARED:
-                return at
-            if hole := HOLE_FOR_ANYTHING if role == ROLE_UNKNOWN else hole_for(s, start, at):
-                if self.traced_holes == MOST_HOLES or not self.copy_to(s, start + 1):
-                    return GIVE_UP
-                self.traced[self.traced_size - 1], self.traced_to = hole, at
-                self.traced_holes += 1
-            return at
-        closer = s[at] + 2
-        if (closed := after(s, at + 1, end, closer)) >= 0:
-            return closed
-        at = skip_space(s, at + 1, end)
-        while at >= 0:
-            if closer == c'}':
-                if (at := after(s, self.values.string(s, at, end), end, c':')) < 0:
-                    break
-                role = roles.get(self.values.unescaped[:self.values.size], ROLE_UNKNOWN)
-            at = self.trace(s, at, end, role, depth + 1)
-            if (closed := after(s, at, end, closer)) >= 0:
-                return closed
-            at = after(s, at, end, c',')
-        return GIVE_UP
-
-    cdef bint copy_to(self, const uint8_t* s, Py_ssize_t end) noexcept:
-        cdef Py_ssize_t size = end - self.traced_to
-        if self.traced_size + size > LONGEST_OUTLINE:
-            return False
-        memcpy(self.traced + self.traced_size, s + self.traced_to, size)
-        self.traced_size += size
-        return True

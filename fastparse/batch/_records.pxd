@@ -6,9 +6,8 @@ from fastparse.batch._outlines cimport OutlineReader
 @cython.final
 cdef class JsonLines:
     cdef bytes block
-    cdef OutlineReader outlines
     cdef Py_ssize_t at, end, limit
     cdef readonly Py_ssize_t line  # of the last line read
     cdef object record
 
-    cdef bint advance(self) except -1
+    cdef bint advance(self, OutlineReader outlines) except -1

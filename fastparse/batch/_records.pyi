@@ -1,12 +1,10 @@
 from typing import Any, final
 
-from fastparse.batch._outlines import OutlineReader
-
 def count_lines(block: bytes | memoryview) -> int: ...
 
 @final
 class JsonLines:
-    def __init__(self, block: bytes, first_line: int, limit: int, outlines: OutlineReader | None) -> None: ...
+    def __init__(self, block: bytes, first_line: int, limit: int) -> None: ...
     @property
     def line(self) -> int: ...
 

@@ -4,11 +4,14 @@ cimport cython
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr
 
+from fastparse._scan.text cimport choose_vector_level, find_in_string
 from fastparse.batch._outlines cimport OutlineReader
 
 from fastparse.batch import errors
 from fastparse.batch.decoding import decode_record, too_large
 from fastparse.batch.errors import Failure
+
+choose_vector_level()
 
 
 cdef inline Py_ssize_t line_end(const uint8_t* s, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
@@ -28,31 +31,31 @@ def count_lines(const uint8_t[::1] block not None):
 
 @cython.final
 cdef class JsonLines:
-    """The records in a block of lines, each made only once the one before is done with.
+    """The records in a block of lines, each made only once the one before is done with."""
 
-    For a line that `outlines` has read, the record is that reader.
-    """
-
-    def __init__(self, bytes block not None, Py_ssize_t first_line, Py_ssize_t limit, OutlineReader outlines):
+    def __init__(self, bytes block not None, Py_ssize_t first_line, Py_ssize_t limit):
         self.block, self.end = block, len(block)
-        self.line, self.limit, self.outlines = first_line - 1, limit, outlines
+        self.line, self.limit = first_line - 1, limit
 
-    cdef bint advance(self) except -1:
-        """Move `record` and `line` to the next line that is not blank, if there is one."""
+    cdef bint advance(self, OutlineReader outlines) except -1:
+        """Move `record` and `line` to the next line that is not blank, if there is one.
+
+        For a line that `outlines` has read, the record is that reader.
+        """
         cdef const uint8_t* s = self.block
         cdef Py_ssize_t start, stop
         cdef bint is_read
         self.record = None
         while self.at < self.end:
             start = self.at
-            is_read = self.outlines is not None and self.outlines.read(s, start, self.end)
-            stop = self.outlines.line_end if is_read else line_end(s, start, self.end)
+            is_read = outlines is not None and outlines.read_line(s, start, self.end)
+            stop = outlines.line_end if is_read else line_end(s, start, self.end)
             self.at = stop + 1
             self.line += 1
             if stop - start > self.limit:
                 self.record = too_large(self.limit)
             elif is_read:
-                self.record = self.outlines
+                self.record = outlines
             elif (data := self.block[start:stop]).removeprefix(b"\xef\xbb\xbf").strip():
                 self.record = decode_record(data)
             else:
@@ -82,10 +85,10 @@ cdef class ValueSplitter:
     def feed(self, bytes block not None):
         """The records that end in this block."""
         cdef const uint8_t* s = block
-        cdef Py_ssize_t at, start = 0
+        cdef Py_ssize_t at = -1, start = 0, end = len(block)
         cdef uint8_t ch
         cdef list records = []
-        for at in range(len(block)):
+        while (at := find_in_string(s, at + 1, end) if self.in_string and not self.escaped else at + 1) < end:
             ch = s[at]
             if ch == c'\n':
                 self.indent, self.past_indent = 0, False

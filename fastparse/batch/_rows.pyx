@@ -60,14 +60,15 @@ cdef class RowMaker:
     cdef bint wants_json, wants_response
     cdef tuple tags, keep
     cdef object text_field, first_unread
+    cdef OutlineReader outlines
     cdef Buffer scratch
     cdef Origin origin
     cdef list row  # the one being made
     cdef Options options, options_after_thoughts
     cdef dict repairs, errors
 
-    def __init__(self, options):
-        columns = options.columns
+    def __init__(self, options, OutlineReader outlines=None):
+        columns, self.outlines = options.columns, outlines
         self.row, self.scratch = [None] * len(columns), Buffer()
         for field, name in enumerate(row_options.FIELDS):
             self.column_of[field] = columns.index(name) if name in columns else ABSENT
@@ -96,15 +97,17 @@ cdef class RowMaker:
 
     cdef add_records(self, rows, Origin origin, records):
         cdef JsonLines lines
+        cdef bint is_read
         self.origin = origin
         self.put(FIELD_FILE, origin.file)
         if isinstance(records, JsonLines):
             lines = records
-            while lines.advance():
+            while lines.advance(self.outlines):
                 self.add_record(rows, lines.line, lines.record)
         else:
             for line, record in records:
-                self.add_record(rows, line, record)
+                is_read = self.outlines is not None and type(record) is dict and self.outlines.read_record(record)
+                self.add_record(rows, line, self.outlines if is_read else record)
 
     cdef inline int add_record(self, rows, Py_ssize_t line, record) except -1:
         if isinstance(record, OutlineReader):

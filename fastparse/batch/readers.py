@@ -10,7 +10,6 @@ from fastparse.batch.decoding import decode_text, too_large
 from fastparse.batch.errors import UNREADABLE, Failure
 from fastparse.batch.options import Options
 from fastparse.batch.pieces import DamageError, Piece, look_at_start, read_chunks
-from fastparse.batch.plans import outline_reader
 
 Records = Iterable[tuple[int, Any]] | JsonLines
 
@@ -23,7 +22,6 @@ class Reader:
         self.limit = options.max_record_bytes
         self.on_read = on_read
         self.line = 1  # where the next record starts
-        self.outlines = outline_reader(options.text_field, options.keep)
 
     def read(self, piece: Piece) -> Iterator[Records]:
         if piece.source.format == "parquet":
@@ -45,7 +43,7 @@ class Reader:
 
     def json_lines(self, chunks: Iterator[bytes]) -> Iterator[Records]:
         for block in whole_lines(chunks, self.limit):
-            records = JsonLines(block, self.line, self.limit, self.outlines)
+            records = JsonLines(block, self.line, self.limit)
             yield records
             self.line = records.line + 1
 

@@ -1,7 +1,9 @@
-"""Reading a line by its outline gives the rows that the decoder and the table of shapes give."""
+"""Reading a record by its outline gives the rows that the decoder and the table of shapes give."""
 
 import json
 import random
+from datetime import date
+from decimal import Decimal
 from itertools import product
 
 import pytest
@@ -10,7 +12,7 @@ from hypothesis import strategies as st
 from test_batch_codecs import TEXTS, VALUES
 from test_batch_shapes import CASES, USER, chat, claude, gemini, responses, said, text
 
-from fastparse.batch import _records, shapes
+from fastparse.batch import _rows, shapes
 from fastparse.batch._encode import to_json
 from fastparse.batch._records import JsonLines
 from fastparse.batch._rows import Origin, RowMaker
@@ -34,6 +36,7 @@ LEAVES = [
         json.dumps(chat(content="in")),
     ),
     *("length", "SAFETY", "assistant", "user", "thinking", "message", "ok", "200"),
+    *(json.dumps(chat(content=wide), ensure_ascii=False) for wide in "字😀"),
     *(0, 1, -7, 200, 500, 0.0, 0.5, 1e-7, 10**30, True, False, None, [], {}, ["b"], {"unknown": 1}),
 ]
 OPTIONS = [
@@ -47,17 +50,19 @@ OPTIONS = [
 ]
 
 
-def rows(data, options, reader):
-    return RowMaker(options).make(Origin("file"), JsonLines(data, 1, 1 << 20, reader))
+def rows(log, options, reader):
+    """Of JSON Lines, or of a list of records."""
+    records = JsonLines(log, 1, 1 << 20) if isinstance(log, bytes) else enumerate(log, 1)
+    return RowMaker(options, reader).make(Origin("file"), records)
 
 
-def by_outline(data, **chosen):
+def by_outline(log, **chosen):
     options = Options(**chosen)
-    return rows(data, options, outline_reader(options.text_field, options.keep))
+    return rows(log, options, outline_reader(options.text_field, options.keep))
 
 
-def assert_same_rows(data, **chosen):
-    assert list(map(to_json, by_outline(data, **chosen))) == list(map(to_json, rows(data, Options(**chosen), None)))
+def assert_same_rows(log, **chosen):
+    assert list(map(to_json, by_outline(log, **chosen))) == list(map(to_json, rows(log, Options(**chosen), None)))
 
 
 def log_of(records, **style):
@@ -65,8 +70,13 @@ def log_of(records, **style):
 
 
 @pytest.fixture
-def no_decoder(monkeypatch):
-    monkeypatch.setattr(_records, "decode_record", lambda line: pytest.fail(f"decoded: {line}"))
+def only_plans(monkeypatch):
+    monkeypatch.setattr(_rows, "find_replies", lambda record, _: pytest.fail(f"no plan for {record}"))
+
+
+@pytest.fixture(params=[log_of, list])
+def as_log(request):
+    return request.param
 
 
 @st.composite
@@ -101,11 +111,11 @@ def altered(node, chance):
 
 
 @pytest.mark.parametrize("chosen", OPTIONS, ids=str)
-def test_another_value_in_any_shape_changes_no_row(chosen):
+def test_another_value_in_any_shape_changes_no_row(chosen, as_log):
     chance = random.Random(str(chosen))
     for record in RECORDS:
         labelled = {**record, "model": "m", "usage": {"total": 3}, "a.b": 0.5}
-        assert_same_rows(log_of(each for _ in range(15) for each in (labelled, altered(labelled, chance))), **chosen)
+        assert_same_rows(as_log(each for _ in range(15) for each in (labelled, altered(labelled, chance))), **chosen)
 
 
 LOGS = {
@@ -120,26 +130,31 @@ LOGS = {
 
 
 @pytest.mark.parametrize("record", LOGS.values(), ids=LOGS)
-@pytest.mark.usefixtures("no_decoder")
-def test_common_logs_need_no_decoder(record):
+@pytest.mark.usefixtures("only_plans")
+def test_common_logs_have_plans(record, as_log):
     replies = ["a", "b\né", "[1]"]
-    assert by_outline(log_of(map(record, replies)), fields=["answer"]) == [[reply, None] for reply in replies]
+    assert by_outline(as_log(map(record, replies)), fields=["answer"]) == [[reply, None] for reply in replies]
 
 
-@pytest.mark.usefixtures("no_decoder")
-def test_chosen_fields_need_no_decoder():
-    data = log_of({"at": {"said": reply}, "score": score} for reply, score in [("a", 0.25), ("b", -3), ("c", None)])
+@pytest.mark.usefixtures("only_plans")
+def test_chosen_fields_have_plans(as_log):
+    data = as_log({"at": {"said": reply}, "score": score} for reply, score in [("a", 0.25), ("b", -3), ("c", None)])
     found = by_outline(data, fields=["answer"], text_field="at.said", keep=["score"])
     assert found == [["a", None, 0.25], ["b", None, -3], ["c", None, None]]
 
 
-def test_more_outlines_than_are_remembered():
-    assert_same_rows(log_of({"text": "a", f"key {number % 700}": 1} for number in range(1500)))
+def test_more_outlines_than_are_remembered(as_log):
+    assert_same_rows(as_log({"text": "a", f"key {number % 700}": 1} for number in range(1500)))
 
 
 @pytest.mark.parametrize("size", [*range(60, 68), *range(2025, 2050)])
-def test_outlines_near_their_limits(size):
-    assert_same_rows(log_of([{"text": ["a"] * size}, {"text": "a", "k" * size: 1}, {"k" * size: 1, "text": "a"}]))
+def test_outlines_near_their_limits(size, as_log):
+    assert_same_rows(as_log([{"text": ["a"] * size}, {"text": "a", "k" * size: 1}, {"k" * size: 1, "text": "a"}]))
+
+
+@pytest.mark.parametrize("value", [float("nan"), b"bytes", date(2024, 1, 2), Decimal(0), ("a",), {1: "a"}], ids=repr)
+def test_a_value_that_json_lacks_changes_no_row(value):
+    assert_same_rows([{"text": "a", key: value} for key in KNOWN_KEYS], keep=["type", "model"])
 
 
 def test_a_row_does_not_depend_on_the_line_before():
@@ -149,7 +164,7 @@ def test_a_row_does_not_depend_on_the_line_before():
 
 
 @pytest.mark.parametrize("escaped", ["\\", '"', "\n", "\\\\\\", '\\"', "\x00", "\\\x00", "\né", "😀"])
-@pytest.mark.usefixtures("no_decoder")
+@pytest.mark.usefixtures("only_plans")
 def test_an_escape_at_every_place_in_a_block(escaped):
     replies = [f"a\n{'b' * length}{escaped}c{escaped}d" for length in range(140)]
     for ensure_ascii in False, True:
