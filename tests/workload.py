@@ -11,7 +11,7 @@ from fastparse.batch._encode import RowEncoder, to_json
 from fastparse.batch._records import JsonLines
 from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.options import Options
-from fastparse.batch.plans import outline_reader
+from fastparse.batch.plans import outliner_for
 
 REPLIES = [
     *(f'<think>{wide}</think>So:\n<a k="v"><b>x</b> y</a>\n```json\n{{"k": ["{wide}", 1.5]}}\n```' for wide in WIDTHS),
@@ -47,7 +47,7 @@ def stream(text):
 
 def batch(text):
     line = to_json({"id": 1, "text": text}).encode() + b"\n"
-    maker = RowMaker(Options(), outline_reader(None, ()))
+    maker = RowMaker(Options(), outliner_for(None, ()))
     encoder = RowEncoder(Options().columns)
     for records in JsonLines(line + line[:-5], 1, 1 << 20), [(1, {"id": 1, "text": text})]:
         maker.encode(Origin("file"), records, encoder)

@@ -1,30 +1,27 @@
 from collections.abc import Callable, Collection
-from typing import final
-
-from fastparse.batch.plans import Plan
-
-STRING_MARK: bytes
-OTHER_MARKS: bytes
+from typing import Any, final
 
 @final
 class Hole:
     def __init__(self, number: int, is_stripped: bool = False) -> None: ...
-    @property
-    def number(self) -> int: ...
-    @property
-    def is_stripped(self) -> bool: ...
 
 @final
-class Outline: ...
+class Plan:
+    def __init__(self, id: Any, kept: tuple[Any, ...], replies: tuple[tuple[Any, Any, bool], ...]) -> None: ...
 
 @final
-class OutlineReader:
+class PlannedRecord: ...
+
+@final
+class Outliner:
     def __init__(
         self,
         plan_for: Callable[[bytes], Plan | None],
         *,
         keys: Collection[str],
-        top_keys: Collection[str],
+        followed_keys: Collection[str],
         compared_keys: Collection[str],
+        words: Collection[str],
+        as_word: Callable[[str], str],
         telling_words: Collection[str],
     ) -> None: ...

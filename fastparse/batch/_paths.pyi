@@ -2,8 +2,8 @@ from typing import Any, NamedTuple, final
 
 class KeyUse(NamedTuple):
     key: str
+    values: tuple[str | bool, ...] | None
     is_on_top: bool
-    is_compared: bool
     is_last: bool
 
 @final

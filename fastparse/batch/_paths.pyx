@@ -15,7 +15,7 @@ cimport cython
 import re
 from collections import namedtuple
 
-KeyUse = namedtuple("KeyUse", ["key", "is_on_top", "is_compared", "is_last"])
+KeyUse = namedtuple("KeyUse", ["key", "values", "is_on_top", "is_last"])
 
 cdef dict LITERALS = {"true": True, "null": None}
 
@@ -130,14 +130,14 @@ cdef class Paths:
         return found
 
     def key_uses(self):
-        """Each key that is looked up: whether in the record itself, for more than a test for null, and as the end."""
+        """Each key that is looked up: where in its path, and in a filter, what it is compared with besides null."""
         cdef Step step
         cdef list uses = []
         for step in self.first_steps:
             is_on_top = True
             while step is not None:
-                is_compared = step.values is not None and step.values != (None,)
-                uses += [KeyUse(key, is_on_top, is_compared, step.following is None) for key in step.keys]
+                values = step.values and tuple([value for value in step.values if value is not None])
+                uses += [KeyUse(key, values, is_on_top, step.following is None) for key in step.keys]
                 is_on_top &= step.action != ACTION_KEY
                 step = step.following
         return uses

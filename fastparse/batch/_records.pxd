@@ -1,6 +1,6 @@
 cimport cython
 
-from fastparse.batch._outlines cimport OutlineReader
+from fastparse.batch._lines cimport LineReader
 
 
 @cython.final
@@ -10,4 +10,4 @@ cdef class JsonLines:
     cdef readonly Py_ssize_t line  # of the last line read
     cdef object record
 
-    cdef bint advance(self, OutlineReader outlines) except -1
+    cdef bint advance(self, LineReader reader) except -1

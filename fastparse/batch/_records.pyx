@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memchr
 
 from fastparse._scan.text cimport choose_vector_level, find_in_string
-from fastparse.batch._outlines cimport OutlineReader
+from fastparse.batch._lines cimport LineReader
 
 from fastparse.batch import errors
 from fastparse.batch.decoding import decode_record, too_large
@@ -37,25 +37,21 @@ cdef class JsonLines:
         self.block, self.end = block, len(block)
         self.line, self.limit = first_line - 1, limit
 
-    cdef bint advance(self, OutlineReader outlines) except -1:
-        """Move `record` and `line` to the next line that is not blank, if there is one.
-
-        For a line that `outlines` has read, the record is that reader.
-        """
+    cdef bint advance(self, LineReader reader) except -1:
+        """Move `record` and `line` to the next line that is not blank, if there is one."""
         cdef const uint8_t* s = self.block
         cdef Py_ssize_t start, stop
-        cdef bint is_read
         self.record = None
         while self.at < self.end:
             start = self.at
-            is_read = outlines is not None and outlines.read_line(s, start, self.end)
-            stop = outlines.line_end if is_read else line_end(s, start, self.end)
+            record = reader.read(s, start, self.end) if reader is not None else None
+            stop = line_end(s, start, self.end) if record is None else reader.line_end
             self.at = stop + 1
             self.line += 1
             if stop - start > self.limit:
                 self.record = too_large(self.limit)
-            elif is_read:
-                self.record = outlines
+            elif record is not None:
+                self.record = record
             elif (data := self.block[start:stop]).removeprefix(b"\xef\xbb\xbf").strip():
                 self.record = decode_record(data)
             else:

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any, final
 
 from fastparse.batch._encode import RowEncoder
-from fastparse.batch._outlines import OutlineReader
+from fastparse.batch._outlines import Outliner
 from fastparse.batch.options import Options
 from fastparse.batch.readers import Records
 from fastparse.batch.summary import Summary
@@ -13,7 +13,7 @@ class Origin:
 
 @final
 class RowMaker:
-    def __init__(self, options: Options, outlines: OutlineReader | None = None) -> None: ...
+    def __init__(self, options: Options, outliner: Outliner | None = None) -> None: ...
     def make(self, origin: Origin, records: Records) -> list[list[Any]]: ...
     def encode(self, origin: Origin, records: Records, encoder: RowEncoder) -> None: ...
     def summary(self) -> Summary: ...

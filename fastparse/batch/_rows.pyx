@@ -6,7 +6,8 @@ from fastparse._json.choice cimport outcome_in
 from fastparse._json.readings cimport Options
 from fastparse._scan.candidate cimport JsonMatch
 from fastparse.batch._encode cimport Buffer, RowEncoder
-from fastparse.batch._outlines cimport OutlineReader
+from fastparse.batch._lines cimport LineReader
+from fastparse.batch._outlines cimport Outliner, PlannedRecord
 from fastparse.batch._records cimport JsonLines
 
 from fastparse import ParseError, Response
@@ -60,15 +61,17 @@ cdef class RowMaker:
     cdef bint wants_json, wants_response
     cdef tuple tags, keep
     cdef object text_field, first_unread
-    cdef OutlineReader outlines
+    cdef Outliner outliner
+    cdef LineReader line_reader
     cdef Buffer scratch
     cdef Origin origin
     cdef list row  # the one being made
     cdef Options options, options_after_thoughts
     cdef dict repairs, errors
 
-    def __init__(self, options, OutlineReader outlines=None):
-        columns, self.outlines = options.columns, outlines
+    def __init__(self, options, Outliner outliner=None):
+        columns = options.columns
+        self.outliner, self.line_reader = outliner, None if outliner is None else LineReader(outliner)
         self.row, self.scratch = [None] * len(columns), Buffer()
         for field, name in enumerate(row_options.FIELDS):
             self.column_of[field] = columns.index(name) if name in columns else ABSENT
@@ -97,21 +100,20 @@ cdef class RowMaker:
 
     cdef add_records(self, rows, Origin origin, records):
         cdef JsonLines lines
-        cdef bint is_read
         self.origin = origin
         self.put(FIELD_FILE, origin.file)
         if isinstance(records, JsonLines):
             lines = records
-            while lines.advance(self.outlines):
+            while lines.advance(self.line_reader):
                 self.add_record(rows, lines.line, lines.record)
         else:
             for line, record in records:
-                is_read = self.outlines is not None and type(record) is dict and self.outlines.read_record(record)
-                self.add_record(rows, line, self.outlines if is_read else record)
+                planned = self.outliner.read(record) if self.outliner is not None and type(record) is dict else None
+                self.add_record(rows, line, record if planned is None else planned)
 
     cdef inline int add_record(self, rows, Py_ssize_t line, record) except -1:
-        if isinstance(record, OutlineReader):
-            return self.add_planned(rows, line, <OutlineReader>record)
+        if isinstance(record, PlannedRecord):
+            return self.add_planned(rows, line, <PlannedRecord>record)
         if isinstance(record, str) and self.text_field is None and not self.keep:
             self.fill(None, line, 0, record, "", (), False, None)
             return self.hand_on(rows)
@@ -126,13 +128,13 @@ cdef class RowMaker:
             self.hand_on(rows)
         return 0
 
-    cdef inline int add_planned(self, rows, Py_ssize_t line, OutlineReader record) except -1:
+    cdef inline int add_planned(self, rows, Py_ssize_t line, PlannedRecord record) except -1:
         cdef Py_ssize_t index, first_kept = len(self.row) - len(self.keep)
         for index in range(len(self.keep)):
-            self.row[first_kept + index] = record.filled(record.outline.kept[index])
-        for index in range(len(record.outline.replies)):
-            text, thoughts, truncated = <tuple>record.outline.replies[index]
-            self.fill(record.filled(record.outline.id), line, index, record.filled(text), record.filled(thoughts), (),
+            self.row[first_kept + index] = record.filled(record.plan.kept[index])
+        for index in range(len(record.plan.replies)):
+            text, thoughts, truncated = <tuple>record.plan.replies[index]
+            self.fill(record.filled(record.plan.id), line, index, record.filled(text), record.filled(thoughts), (),
                       truncated, None)
             self.hand_on(rows)
         return 0

@@ -6,43 +6,33 @@ The table of shapes is asked about a stand-in record, whose holes hold markers. 
 import json
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, count
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any
 
 from fastparse.batch import shapes
-from fastparse.batch._outlines import OTHER_MARKS, STRING_MARK, Hole, OutlineReader
+from fastparse.batch._outlines import Hole, Outliner, Plan
 from fastparse.batch._paths import Paths
 from fastparse.batch.replies import find_replies, kept_value
 
 
-class Plan(NamedTuple):
-    """Each part is a `Hole`, or else the same in every record."""
-
-    id: Any
-    kept: tuple[Any, ...]
-    replies: tuple[tuple[Any, Any, bool], ...]  # the text, the thoughts, and whether it is cut off
-
-    def holes(self) -> list[Hole]:
-        return [part for part in chain([self.id], self.kept, *self.replies) if isinstance(part, Hole)]
-
-
-def outline_reader(text_field: str | None, keep: Sequence[str]) -> OutlineReader:
-    chosen = [*keep] if text_field is None else [text_field, *keep]  # each may also be the name of one key
+def outliner_for(text_field: str | None, keep: Sequence[str]) -> Outliner:
+    chosen = [*keep] if text_field is None else [text_field, *keep]
     uses = [use for paths in (*shapes.all_paths(), Paths(*chosen)) for use in paths.key_uses()]
     interpreted = {use.key for paths in shapes.INTERPRETED for use in paths.key_uses() if use.is_last}
-    return OutlineReader(
+    followed = {use.key for use in uses if use.values is None}.union(chosen)  # a whole path may name one key
+    return Outliner(
         partial(_plan_for, text_field, keep),
-        keys={use.key for use in uses},
-        top_keys={use.key for use in uses if use.is_on_top}.union(chosen),
-        compared_keys={use.key for use in uses if use.is_compared} | interpreted,
+        keys={use.key for use in uses} | followed,
+        followed_keys=followed,
+        compared_keys={use.key for use in uses if use.values} | interpreted,
+        words={value for use in uses for value in use.values or () if isinstance(value, str)} | shapes.KNOWN_WORDS,
+        as_word=shapes.as_word,
         telling_words=shapes.ENVELOPE_WORDS,
     )
 
 
 def _plan_for(text_field: str | None, keep: Sequence[str], outline: bytes) -> Plan | None:
     """None unless every part is one value of the record, as it stands or stripped."""
-    if b"\\u0000" in outline:  # it could pass for a marker
-        return None
     try:
         record, holes = _stand_in(outline)
     except UnicodeDecodeError:
@@ -60,10 +50,12 @@ def _plan_for(text_field: str | None, keep: Sequence[str], outline: bytes) -> Pl
 
 
 def _stand_in(outline: bytes) -> tuple[Any, dict[Any, Hole]]:
-    """The record, and the hole of each marker. An outline is strict JSON, which leaves its constants free for holes."""
+    """The record, and the hole of each string's marker."""
     numbers, holes = count(), {}
 
-    def fill(constant: str) -> str | Hole:
+    def fill(constant: str) -> object:
+        if constant == "-Infinity":
+            return object()
         number = next(numbers)
         if constant == "NaN":
             return Hole(number)
@@ -71,6 +63,4 @@ def _stand_in(outline: bytes) -> tuple[Any, dict[Any, Hole]]:
         holes.update({marker: Hole(number), marker.strip(): Hole(number, is_stripped=True)})
         return marker
 
-    for mark in OTHER_MARKS:
-        outline = outline.replace(bytes([mark]), b"NaN")
-    return json.loads(outline.replace(STRING_MARK, b"Infinity").decode(), parse_constant=fill), holes
+    return json.loads(outline.decode(), parse_constant=fill), holes

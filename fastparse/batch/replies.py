@@ -17,9 +17,8 @@ from fastparse.batch.errors import NO_REPLY, REFUSAL, REQUEST_FAILED, Failure
 
 MOST_FIELDS_LISTED = 30
 ENVELOPE_WORD = re.compile(f'"(?:{"|".join(shapes.ENVELOPE_WORDS)})"')
-BESIDE_KEYS = {
-    use.key for paths in (*shapes.BESIDE_TEXT, shapes.THOUGHT_MARKS, shapes.ANY_STOP) for use in paths.key_uses()
-}
+BESIDE_PATHS = (*shapes.BESIDE_TEXT, shapes.THOUGHT_MARKS, shapes.ANY_STOP)
+BESIDE_KEYS = {use.key for paths in BESIDE_PATHS for use in paths.key_uses() if use.is_on_top}
 paths_for = cache(Paths)
 
 
@@ -177,7 +176,7 @@ def _read(body: Any, layout: shapes.Layout, stops: list[Any], text: str | None, 
         answer, reasoning = "", [*reasoning, answer]
     thoughts = "\n".join(filter(None, map(str.strip, reasoning)))
     calls, failure = decode_calls(layout.calls(body))
-    stop = str(stops[0]).lower().removeprefix("finishreason.") if stops else ""  # as Python prints Gemini's enum
+    stop = shapes.as_word(stops[0]) if stops else ""
     is_cut_off = stop in shapes.CUT_OFF_STOPS
     is_explained = any(texts) or calls or may_be_empty or is_cut_off or stop in shapes.NORMAL_STOPS
     if refusal := "".join(_strings(layout.refusal(body))):

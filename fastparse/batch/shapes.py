@@ -183,9 +183,14 @@ FAILED_STOPS = {
     **dict.fromkeys(("unexpected_tool_call", "too_many_tool_calls"), REQUEST_FAILED),
     **dict.fromkeys(("error", "abort", "failed", "cancelled"), REQUEST_FAILED),
 }
-# The paths whose values `replies` interprets. Of any other string or number it asks only whether it is empty, blank
-# or a whole response. `plans` relies on that.
+# The paths whose values `replies` interprets, and the words that mean something there. Of any other string or number it
+# asks only whether it is empty, blank or a whole response. `plans` relies on that.
 INTERPRETED = (ANY_STOP, *(shape.stop for shape in SHAPES.values()), HTTP_STATUS, VERTEX_STATUS)
+KNOWN_WORDS = {*GOOD_STATUSES, *NORMAL_STOPS, *CUT_OFF_STOPS, *FAILED_STOPS}
+
+
+def as_word(value: object) -> str:
+    return str(value).lower().removeprefix("finishreason.")  # as Python prints Gemini's enum
 
 
 def all_paths() -> list[Paths]:

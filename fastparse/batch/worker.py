@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.options import Options
 from fastparse.batch.pieces import LineCounter, Piece
-from fastparse.batch.plans import outline_reader
+from fastparse.batch.plans import outliner_for
 from fastparse.batch.readers import Reader
 from fastparse.batch.summary import Summary
 from fastparse.batch.writers import write_rows
@@ -40,7 +40,7 @@ def convert(
         if on_read:
             on_read(size)
 
-    reader, maker = Reader(options, count), RowMaker(options, outline_reader(options.text_field, options.keep))
+    reader, maker = Reader(options, count), RowMaker(options, outliner_for(options.text_field, options.keep))
     blocks = ((_origin(piece), records) for piece in pieces for records in reader.read(piece))
     write_rows(file, blocks, maker, output_format, options)
     summary.add(maker.summary())

@@ -12,12 +12,13 @@ from hypothesis import strategies as st
 from test_batch_codecs import TEXTS, VALUES
 from test_batch_shapes import CASES, USER, chat, claude, gemini, responses, said, text
 
-from fastparse.batch import _rows, shapes
+from fastparse.batch import _rows, plans, shapes
 from fastparse.batch._encode import to_json
 from fastparse.batch._records import JsonLines
 from fastparse.batch._rows import Origin, RowMaker
 from fastparse.batch.options import Options
-from fastparse.batch.plans import outline_reader
+from fastparse.batch.plans import outliner_for
+from fastparse.batch.replies import find_replies
 
 KEYS = st.sampled_from(["id", "custom_id", "key", "model", "meta", "", "output", "error", "finish_reason", "reasoning"])
 RECORDS = [record for record, _ in CASES.values() if isinstance(record, dict)]
@@ -35,7 +36,19 @@ LEAVES = [
         "\x001\x00",
         json.dumps(chat(content="in")),
     ),
-    *("length", "SAFETY", "assistant", "user", "thinking", "message", "ok", "200"),
+    *(
+        "length",
+        "SAFETY",
+        "assistant",
+        "user",
+        "thinking",
+        "message",
+        "ok",
+        "200",
+        "201",
+        "FinishReason.MAX_TOKENS",
+        "User",
+    ),
     *(json.dumps(chat(content=wide), ensure_ascii=False) for wide in "字😀"),
     *(0, 1, -7, 200, 500, 0.0, 0.5, 1e-7, 10**30, True, False, None, [], {}, ["b"], {"unknown": 1}),
 ]
@@ -46,19 +59,19 @@ OPTIONS = [
     {"text_field": "text"},
     {"text_field": "choices[].message.content"},
     {"text_field": "content[type=text].text"},
-    {"text_field": "role"},
+    {"text_field": "role", "keep": ["status", "choices[finish_reason=other].index"]},
 ]
 
 
-def rows(log, options, reader):
+def rows(log, options, outliner):
     """Of JSON Lines, or of a list of records."""
     records = JsonLines(log, 1, 1 << 20) if isinstance(log, bytes) else enumerate(log, 1)
-    return RowMaker(options, reader).make(Origin("file"), records)
+    return RowMaker(options, outliner).make(Origin("file"), records)
 
 
 def by_outline(log, **chosen):
     options = Options(**chosen)
-    return rows(log, options, outline_reader(options.text_field, options.keep))
+    return rows(log, options, outliner_for(options.text_field, options.keep))
 
 
 def assert_same_rows(log, **chosen):
@@ -143,13 +156,28 @@ def test_chosen_fields_have_plans(as_log):
     assert found == [["a", None, 0.25], ["b", None, -3], ["c", None, None]]
 
 
+@pytest.mark.usefixtures("only_plans")
+def test_labels_make_no_new_outline(as_log, monkeypatch):
+    """Or a plan would be made for nearly every record."""
+    asked = []
+    monkeypatch.setattr(plans, "find_replies", lambda *question: asked.append(question) or find_replies(*question))
+    labels = [{f"label {each}": each for each in range(number, 200)} for number in range(100)]
+    records = [
+        {**each, "text": "a", "from": f"u{size}", "status": "ok", "request": {"messages": [USER] * size}}
+        for size, each in enumerate(labels)
+    ]
+    assert (by_outline(as_log(records), fields=["answer"]), len(asked)) == ([["a", None]] * 100, 1)
+
+
 def test_more_outlines_than_are_remembered(as_log):
-    assert_same_rows(as_log({"text": "a", f"key {number % 700}": 1} for number in range(1500)))
+    assert_same_rows(as_log({"text": "a", "type": number % 1100} for number in range(2300)))
 
 
-@pytest.mark.parametrize("size", [*range(60, 68), *range(2025, 2050)])
-def test_outlines_near_their_limits(size, as_log):
-    assert_same_rows(as_log([{"text": ["a"] * size}, {"text": "a", "k" * size: 1}, {"k" * size: 1, "text": "a"}]))
+def test_outlines_and_layouts_near_their_limits(as_log):
+    records = [{"text": ["a"] * size} for size in range(60, 68)]
+    records += [{"text": "a", "parts": [0] * size} for size in range(2025, 2045)]
+    records += [{"k" * size: 1, "text": "a"} for size in range(65510, 65540)]
+    assert_same_rows(as_log(records))
 
 
 @pytest.mark.parametrize("value", [float("nan"), b"bytes", date(2024, 1, 2), Decimal(0), ("a",), {1: "a"}], ids=repr)
