@@ -331,6 +331,27 @@ FP_AVX512_TARGET static inline ptrdiff_t fp_unescape_avx512(char **to, const uin
     }
 }
 
+/* Every character gets a backslash before it, and those that are not needed are squeezed out. */
+FP_AVX512_TARGET static inline ptrdiff_t fp_escape_avx512(char **to, const void *text, int width, ptrdiff_t at,
+                                                          ptrdiff_t end, const char *spellings) {
+    char *out = *to;
+    const __m512i low = FP_LOAD_512(spellings), high = FP_LOAD_512(spellings + 64);
+    for (;; at += 32) {
+        __m512i v = fp_bytes_avx512(FP_AT(at), (uint32_t)FP_FIRST_BITS(end - at), width);
+        __m512i spelled = _mm512_permutex2var_epi8(low, v, high);
+        __m512i pairs = _mm512_slli_epi16(_mm512_cvtepu8_epi16(_mm512_castsi512_si256(spelled)), 8);
+        uint32_t stops = (uint32_t)(_mm512_testn_epi8_mask(spelled, spelled) | _mm512_movepi8_mask(v));
+        uint64_t kept = _mm512_movepi8_mask(pairs) >> 1 | 0xaaaaaaaaaaaaaaaau;
+        pairs = _mm512_and_si512(_mm512_or_si512(pairs, _mm512_set1_epi16('\\')), _mm512_set1_epi8(127));
+        _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, pairs));
+        if (stops) {
+            *to = out + _mm_popcnt_u64(_bzhi_u64(kept, 2 * (unsigned)fp_lowest_bit(stops)));
+            return at + fp_lowest_bit(stops);
+        }
+        out += _mm_popcnt_u64(kept);
+    }
+}
+
 FP_AVX512_TARGET static inline ptrdiff_t fp_unindent_avx512(char **to, const void *text, int width, ptrdiff_t at,
                                                             ptrdiff_t end) {
     char *out = *to;
@@ -531,10 +552,19 @@ FP_INLINE ptrdiff_t fp_unescape(char **to, const uint8_t *s, ptrdiff_t at, ptrdi
     return at;
 }
 
+/* Likewise copy ASCII into a JSON string. `spellings` has each character, plus 128 if it follows a backslash, or 0. */
+FP_INLINE ptrdiff_t fp_escape(char **to, const void *text, int width, ptrdiff_t at, ptrdiff_t end,
+                              const char *spellings) {
+#ifdef FP_X86
+    if (fp_level == FP_LEVEL_AVX512) return fp_escape_avx512(to, text, width, at, end, spellings);
+#endif
+    return at;
+}
+
 /* Likewise copy the ASCII of JSON text, without its line breaks and indentation. After a comma one space stays. */
 FP_INLINE ptrdiff_t fp_unindent(char **to, const void *text, int width, ptrdiff_t at, ptrdiff_t end) {
 #ifdef FP_X86
-    if (fp_level == FP_LEVEL_AVX512 && width < 4) return fp_unindent_avx512(to, text, width, at, end);
+    if (fp_level == FP_LEVEL_AVX512) return fp_unindent_avx512(to, text, width, at, end);
 #endif
     return at;
 }

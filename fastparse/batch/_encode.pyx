@@ -20,6 +20,8 @@ choose_vector_level()
 cdef extern from "simd.h" nogil:
     Py_ssize_t copy_plain_1 "fp_copy_plain_1"(char* to, const uint8_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
     Py_ssize_t copy_plain_2 "fp_copy_plain_2"(char* to, const uint16_t* s, Py_ssize_t at, Py_ssize_t end, bint quoted)
+    Py_ssize_t escape "fp_escape"(char** to, const void* text, int width, Py_ssize_t at, Py_ssize_t end,
+                                  const char* spellings)
     Py_ssize_t unindent "fp_unindent"(char** to, const void* text, int width, Py_ssize_t at, Py_ssize_t end)
 
 cdef extern from "Python.h":
@@ -28,28 +30,27 @@ cdef extern from "Python.h":
 
 cdef enum:
     LONGEST_ESCAPE = 6
+    AFTER_BACKSLASH = 128
     VECTOR_SLACK = 80  # a vector is stored whole, however little of it is plain
 
 cdef const char* HEX = "0123456789abcdef"
+cdef uint8_t[128] SPELLINGS  # in a string; 0 for those that need a `u` escape
+SPELLINGS[:] = [code if code >= c' ' else 0 for code in range(128)]
+cdef uint8_t meaning, letter
+for meaning, letter in zip(b'"\\\n\t\r', b'"\\ntr'):
+    SPELLINGS[meaning] = AFTER_BACKSLASH + letter
 
 
 cdef inline char* put_escape(char* out, uint32_t ch) noexcept nogil:
     cdef int digit
     out[0] = c'\\'
-    if ch == c'"' or ch == c'\\':
-        out[1] = <char>ch
-    elif ch == c'\n':
-        out[1] = c'n'
-    elif ch == c'\t':
-        out[1] = c't'
-    elif ch == c'\r':
-        out[1] = c'r'
-    else:
-        out[1] = c'u'
-        for digit in range(4):
-            out[2 + digit] = HEX[(ch >> (12 - 4 * digit)) & 15]
-        return out + 6
-    return out + 2
+    if ch < 128 and SPELLINGS[ch]:
+        out[1] = SPELLINGS[ch] - AFTER_BACKSLASH
+        return out + 2
+    out[1] = c'u'
+    for digit in range(4):
+        out[2 + digit] = HEX[(ch >> (12 - 4 * digit)) & 15]
+    return out + 6
 
 
 cdef inline char* put_beyond_ascii(char* out, uint32_t ch) noexcept nogil:
@@ -76,10 +77,13 @@ cdef char* put_text(char* out, const char_t* s, Py_ssize_t end, bint quoted) noe
     cdef Py_ssize_t at = 0, plain
     cdef uint32_t ch
     while at < end:
-        if char_t is not uint32_t and s[at] < 0x80:
-            if not quoted and (plain := unindent(&out, s, sizeof(char_t), at, end)) > at:
+        if s[at] < 0x80:
+            plain = escape(&out, s, sizeof(char_t), at, end, <const char*>SPELLINGS) if quoted else (
+                unindent(&out, s, sizeof(char_t), at, end))
+            if plain > at:
                 at = plain
                 continue
+        if char_t is not uint32_t and s[at] < 0x80:
             if char_t is uint8_t:
                 plain = copy_plain_1(out, s, at, end, quoted)
             elif char_t is uint16_t:
