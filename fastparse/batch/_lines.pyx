@@ -81,6 +81,7 @@ cdef bint fits(LineReader self, const uint8_t* s, Py_ssize_t at, Py_ssize_t end)
         if s[start] == c'"' and may_be_a_response(self.outliner, <uint8_t*>self.values.unescaped, self.values.size):
             return False
         if self.planned is not None and self.planned.plan.wanted >> number & 1:
+            self.planned.fillings[number] = None  # so that the new text gets its memory
             self.planned.fillings[number] = filling = filling_at(self, s, start, at)
             if filling is None or not can_fill(self.planned.plan, number, filling):
                 return False

@@ -146,7 +146,7 @@ cdef class RowMaker:
             if self.wants(FIELD_JSON) and (match := self.row[self.column_of[<int>FIELD_JSON]]) is not None:
                 self.put(FIELD_JSON, self.scratch.one_line_of(match))
             rows.append(self.row[:])
-        return 0
+        return self.put(FIELD_JSON, None)  # so that the next reply gets its memory
 
     cdef inline int put(self, Field field, object value) except -1:
         return self.put_at(self.column_of[<int>field], value) if self.wants(field) else 0
