@@ -5,7 +5,7 @@ The table of shapes is asked about a stand-in record, whose holes hold markers. 
 
 import json
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from typing import Any
 
@@ -16,19 +16,23 @@ from fastparse.batch.replies import find_replies, kept_value
 
 
 def outliner_for(text_field: str | None, keep: Sequence[str]) -> Outliner:
-    chosen = [*keep] if text_field is None else [text_field, *keep]
+    vocabulary = _vocabulary(*keep) if text_field is None else _vocabulary(text_field, *keep)
+    plan_for = partial(_plan_for, text_field, keep)
+    return Outliner(plan_for, as_word=shapes.as_word, telling_words=shapes.ENVELOPE_WORDS, **vocabulary)
+
+
+@lru_cache(maxsize=8)
+def _vocabulary(*chosen: str) -> dict[str, set[str]]:
+    """The keys and words of the table of shapes, and of the user's paths."""
     uses = [use for paths in (*shapes.all_paths(), Paths(*chosen)) for use in paths.key_uses()]
     interpreted = {use.key for paths in shapes.INTERPRETED for use in paths.key_uses() if use.is_last}
     followed = {use.key for use in uses if use.values is None}.union(chosen)  # a whole path may name one key
-    return Outliner(
-        partial(_plan_for, text_field, keep),
-        keys={use.key for use in uses} | followed,
-        followed_keys=followed,
-        compared_keys={use.key for use in uses if use.values} | interpreted,
-        words={value for use in uses for value in use.values or () if isinstance(value, str)} | shapes.KNOWN_WORDS,
-        as_word=shapes.as_word,
-        telling_words=shapes.ENVELOPE_WORDS,
-    )
+    return {
+        "keys": {use.key for use in uses} | followed,
+        "followed_keys": followed,
+        "compared_keys": {use.key for use in uses if use.values} | interpreted,
+        "words": {word for use in uses for word in use.values or () if isinstance(word, str)} | shapes.KNOWN_WORDS,
+    }
 
 
 def _plan_for(text_field: str | None, keep: Sequence[str], outline: bytes) -> Plan | None:
