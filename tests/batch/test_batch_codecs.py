@@ -34,7 +34,7 @@ def test_written_json_is_one_printable_line_with_the_same_value(value, indent):
 
 @pytest.mark.parametrize("widest", "aé字😀")
 def test_every_ascii_character_at_every_place_in_a_block(widest):
-    characters = "".join(chr(code) for code in range(128) if chr(code) not in "\b\f")  # json has short escapes for those
+    characters = "".join(chr(code) for code in range(128) if chr(code) not in "\b\f")  # which json spells briefly
     for length in range(70):
         text = "b" * length + characters + '\\"\n' * length + widest
         assert to_json(text) == json.dumps(text, ensure_ascii=False)
