@@ -18,9 +18,8 @@ import fastparse
 from fastparse import LimitError, ParseError
 from fastparse.batch._records import ValueSplitter, count_lines
 
-from .fence import Detached, FencedStream, fenced
+from .fence import Detached, fenced
 
-streaming.Stream = FencedStream
 warnings.simplefilter("ignore", HypothesisDeprecationWarning)  # about `assume` outside Hypothesis
 
 loads_to_value = test_repair.test_text_always_loads_to_value.hypothesis.inner_test

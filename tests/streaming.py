@@ -2,10 +2,15 @@
 
 import copy
 import json
+import os
 from itertools import pairwise
 
 import fastparse
-from fastparse import Stream
+
+if os.environ.get("FASTPARSE_SANITIZE"):
+    from fuzz.fence import FencedStream as Stream
+else:
+    from fastparse import Stream
 
 
 def cut(text, points):

@@ -65,11 +65,12 @@ cdef inline bint spells_name(const char_t* s, Span name, const Key* key, Py_ssiz
 
 
 cdef inline bint is_named(object text, Span name, const Key* key) noexcept:
+    """Reads nothing after the name: a stream's text is longer than what it was fed."""
     if width_of(text) == 1:
-        return spells_name(<const uint8_t*>data_of(text), name, key, length_of(text))
+        return spells_name(<const uint8_t*>data_of(text), name, key, name.end)
     if width_of(text) == 2:
-        return spells_name(<const uint16_t*>data_of(text), name, key, length_of(text))
-    return spells_name(<const uint32_t*>data_of(text), name, key, length_of(text))
+        return spells_name(<const uint16_t*>data_of(text), name, key, name.end)
+    return spells_name(<const uint32_t*>data_of(text), name, key, name.end)
 
 
 cdef inline uint64_t name_hash(const char_t* s, Span name, uint64_t seed) noexcept nogil:
