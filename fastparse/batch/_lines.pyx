@@ -4,8 +4,8 @@ A line's layout is its bytes with a gap for each value that its outline leaves o
 one before, so they are only compared with it, and the syntax of their gaps is checked.
 
 On anything else, valid or not, the reader gives up, and the line goes to the decoder. So it changes no row, with one
-exception: bytes that are not UTF-8 may go unnoticed where nothing is read. Whether it gives up depends on the line
-alone, never on those before. At most three passes over a line.
+exception: bytes that are not UTF-8 may go unnoticed in a value that is not read. Whether it gives up depends on the
+line alone, never on those before. At most three passes over a line.
 """
 
 cimport cython
@@ -28,6 +28,7 @@ cdef enum Content:
     GAP_STRING
     GAP_NUMBER
     NO_GAP
+    UNDECODABLE
 
 cdef struct Gap:
     int offset  # in the fixed bytes
@@ -45,8 +46,11 @@ cdef inline int gap_for(LineReader self, const uint8_t* s, Py_ssize_t start, Py_
     if role == ROLE_UNKNOWN:
         return GAP_ANY
     if s[start] == c'"':
-        if role == ROLE_COMPARED and (text := self.values.decoded()) is not None and self.outliner.is_word(text):
-            return NO_GAP
+        if role == ROLE_COMPARED:
+            if (text := self.values.decoded()) is None:
+                return UNDECODABLE
+            if self.outliner.is_word(text):
+                return NO_GAP
         return GAP_STRING if end - start > 2 else NO_GAP
     if is_unread_object(s, start, end, role):
         return GAP_OBJECT
@@ -102,6 +106,8 @@ cdef Py_ssize_t trace_leaf(LineReader self, const uint8_t* s, Py_ssize_t start, 
     if (end := self.values.value(s, start, end, 0)) < 0:
         return GIVE_UP
     cdef Gap gap = Gap(0, role, <Content>gap_for(self, s, start, end, role))
+    if gap.content == UNDECODABLE:
+        return GIVE_UP
     if gap.content == NO_GAP:
         self.outliner.outline.raw(<const char*>s + start, end - start)
         return end
@@ -131,7 +137,7 @@ cdef Py_ssize_t trace(LineReader self, const uint8_t* s, Py_ssize_t at, Py_ssize
     while closed < 0:
         if closer == c'}':
             key, at = at, after(s, self.values.string(s, at, end), end, c':')
-            if at < 0:
+            if at < 0 or (self.values.high_bits and self.values.decoded() is None):
                 return GIVE_UP
             role = self.outliner.role_of(self.values.unescaped, self.values.size)
             if role != ROLE_UNKNOWN:

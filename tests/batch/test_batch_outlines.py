@@ -185,6 +185,21 @@ def test_a_value_that_json_lacks_changes_no_row(value):
     assert_same_rows([{"text": "a", key: value} for key in KNOWN_KEYS], keep=["type", "model"])
 
 
+@pytest.mark.parametrize(
+    ("line", "chosen"),
+    [
+        ('{"text": "a", "catégorie": "x"}', {"keep": ["catégorie"]}),
+        ('{"turns": [{"by": "José", "text": "a"}]}', {"text_field": "turns[by!=José].text"}),
+        ('{"role": "assistant", "content": [{"type": "réasoning", "text": "a"}]}', {}),
+        ('{"text": "a", "finish_reason": "léngth"}', {}),
+    ],
+)
+def test_a_key_or_a_compared_value_must_be_utf8(line, chosen):
+    log = f"{line}\n".encode() + f"{line}\n".encode("cp1252")
+    assert by_outline(log, fields=["answer"], **chosen)[-1][1]["kind"] == "unreadable"
+    assert_same_rows(log, **chosen)
+
+
 def test_a_row_does_not_depend_on_the_line_before():
     """Or it would depend on how the file is cut into shards."""
     line = b'{"id": "\xff", "custom_id": "c", "text": "a"}'
